@@ -1,0 +1,1 @@
+"""Watch the meaning of a word change across a newspaper archive."""

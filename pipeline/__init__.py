@@ -1,0 +1,1 @@
+"""The offline half: sources -> text -> vectors -> coordinates -> library."""
