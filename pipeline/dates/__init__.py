@@ -1,0 +1,1 @@
+"""Dates as they are printed, typed and put in file names, turned into Gregorian ISO dates."""

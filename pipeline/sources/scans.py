@@ -1,0 +1,95 @@
+"""Pages that have an image: their text is in a layout file or a text layer, or awaits OCR."""
+
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+
+from pipeline.documents import Document, Scan
+from pipeline.sources import layout
+from pipeline.sources.entries import Entry
+from pipeline.sources.labels import Labels
+from pipeline.sources.units import Unit
+
+_MANY_PAGES = (".tif", ".tiff", ".pdf")
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """A dated page for OCR."""
+
+    label: Document
+    image: str
+    frame: int
+
+    def preview(self) -> Document:
+        return replace(self.label, scan=Scan(self.image, self.frame, 0, 0, []))
+
+
+class Scans:
+    """`folder` keeps the images that came in zips. A preview has none, and writes nothing."""
+
+    def __init__(self, labels: Labels, folder: Path | None) -> None:
+        self._labels, self._folder = labels, folder
+
+    def keep(self, image: Entry | None) -> str:
+        """Where the image can be opened for as long as the archive lasts."""
+        if image is None:
+            return ""
+        if image.path or not self._folder:
+            return str(image.path or image.name)
+        stem = re.sub(r"[^\w-]", "_", PurePosixPath(image.place).name)[-60:]
+        kept = self._folder / f"{stem}-{image.checksum()[:16]}{image.suffix}"
+        if not kept.exists():
+            self._folder.mkdir(parents=True, exist_ok=True)
+            image.copy_to(kept)
+        return str(kept)
+
+    def read_layout(self, unit: Unit) -> Iterator[Document | Unread]:
+        named = unit.image if unit.image and not self._labels.dates_file(unit.entry) else unit.entry
+        label = replace(self._labels.of(named), file=unit.entry.name)
+        sheets = list(import_module(f"pipeline.sources.{unit.format}").sheets(unit.entry))
+        image = self.keep(unit.image)
+        for at, sheet in enumerate(sheets):
+            yield layout.document(_numbered(label, at, len(sheets)), sheet, image, unit.frame + at)
+        if unit.image and unit.image.suffix in _MANY_PAGES and unit.owns_image:
+            yield from self.read_scan(unit.image, label, first=len(sheets))
+
+    def read_scan(
+        self, scan: Entry, label: Document, first: int = 0, done: dict[int, Entry] | None = None
+    ) -> Iterator[Document | Unread]:
+        """`done` holds the ALTO of pages that were read by an earlier run of OCR."""
+        image = self.keep(scan)
+        with nullcontext(Path(image)) if self._folder else scan.on_disk() as path:
+            layers = self._text_layers(path)
+        for at, (frame, text) in list(enumerate(layers.items()))[first:]:
+            page = Unread(_numbered(label, at, len(layers)), image, frame)
+            if text:
+                yield replace(page.preview(), text=text)
+            elif done and frame in done:
+                yield recognised(page, done[frame])
+            else:
+                yield page
+
+    def _text_layers(self, path: Path) -> dict[int, str | None]:
+        if path.suffix.lower() == ".pdf":
+            from pipeline.sources.pdf import text_layers
+
+            return dict(enumerate(text_layers(path, self._labels.options.language)))
+        from pipeline.ocr.pages import pages_of
+
+        return dict.fromkeys(page.frame for page in pages_of(path))
+
+
+def recognised(page: Unread, reading: Entry) -> Document:
+    from pipeline.sources.alto import sheets
+
+    return layout.document(page.label, next(sheets(reading)), page.image, page.frame)
+
+
+def _numbered(label: Document, at: int, count: int) -> Document:
+    if count == 1:
+        return label
+    return replace(label, page=str(at + (int(label.page) if label.page.isdecimal() else 1)))
