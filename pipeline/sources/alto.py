@@ -1,9 +1,10 @@
 """ALTO, versions 1 to 4: a library's, or what our own OCR wrote."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from pipeline.sources.entries import Entry
-from pipeline.sources.layout import Sheet, Word, whole
+from pipeline.sources.layout import Sheet, Word, in_reading_order, whole
 from pipeline.sources.markup import Element, anywhere, first_text, parse, tag
 
 
@@ -25,6 +26,7 @@ def sheets(entry: Entry) -> Iterator[Sheet]:
 
 def _words(page: Element) -> list[Word]:
     words: list[Word] = []
+    lines: list[Element] = []  # of each word
     broken = ""  # how the last word continues on this line: "given" in full already, or "open"
     for number, block in enumerate(page.iter("{*}TextBlock")):
         holders = (block.get("ID", ""), *(outer.get("ID", "") for outer in block.iterancestors()))
@@ -34,7 +36,8 @@ def _words(page: Element) -> list[Word]:
                 continue
             get = element.get
             text = " ".join(get("CONTENT", "").split())
-            ids = (get("ID", ""), element.getparent().get("ID", ""), *holders)
+            line = element.getparent()
+            ids = (get("ID", ""), line.get("ID", ""), *holders)
             if broken == "open" or (broken and get("SUBS_TYPE") == "HypPart2"):
                 last = words[-1]
                 rest = text if broken == "open" else ""
@@ -49,4 +52,6 @@ def _words(page: Element) -> list[Word]:
                 box = left, top, whole(get("WIDTH")), whole(get("HEIGHT"))
                 confidence = float(get("WC")) if get("WC") else None
                 words.append(Word(text, number, box if any(box) else None, confidence, ids))
-    return words
+                lines.append(line)
+    by_line = groupby(zip(lines, words, strict=True), key=lambda pair: pair[0])
+    return [word for _, line in by_line for word in in_reading_order([word for _, word in line])]

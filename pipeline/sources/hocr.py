@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pipeline.sources import webpage
 from pipeline.sources.entries import Entry
-from pipeline.sources.layout import Rectangle, Sheet, Word, enclosing
+from pipeline.sources.layout import Rectangle, Sheet, Word, enclosing, in_reading_order
 from pipeline.sources.markup import Element, line_of
 
 _BLOCKS = {"ocr_par", "ocr_carea", "ocrx_block"}
@@ -24,17 +24,21 @@ def sheets(entry: Entry) -> Iterator[Sheet]:
 
 
 def _words(page: Element) -> Iterator[Word]:
+    lines: list[list[Word]] = [[]]
     block = 0
     for element in page.iter("{*}*"):
         classes = _classes(element)
         block += bool(classes & _BLOCKS)
+        if classes & (_BLOCKS | _LINES):
+            lines.append([])
         is_unit = "ocrx_word" in classes or (
             classes & _LINES and not any("ocrx_word" in _classes(e) for e in element.iter("{*}*"))
         )
         if is_unit and (text := line_of(element)):
             confidence = _CONFIDENCE.search(element.get("title", ""))
             share = float(confidence[1]) / 100 if confidence else None
-            yield Word(text, block, _rectangle(element), share)
+            lines[-1].append(Word(text, block, _rectangle(element), share))
+    return (word for line in lines for word in in_reading_order(line))
 
 
 def _classes(element: Element) -> set[str]:

@@ -1,13 +1,18 @@
 """A page of words with their boxes, as ALTO, hOCR and PAGE all describe it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.documents import Box, Document, Scan
 
 Rectangle = tuple[int, int, int, int]  # left, top, width, height
+
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05ea\u0621-\u064a\u066e-\u06d3\ufb1d-\ufefc]")
+_LEFT_TO_RIGHT = re.compile("[A-Za-z]")
 
 
 class Word(NamedTuple):
@@ -35,6 +40,16 @@ def enclosing(xs: Sequence[int], ys: Sequence[int]) -> Rectangle | None:
     return (min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)) if xs else None
 
 
+def in_reading_order(line: list[Word]) -> list[Word]:
+    """Some programs list an Arabic line's words from the left, as their boxes show."""
+    lefts = [w.rectangle[0] for w in line if w.rectangle and _RIGHT_TO_LEFT.search(w.text)]
+    rightwards = sum((after > before) - (after < before) for before, after in pairwise(lefts))
+    if rightwards <= 0 or len(lefts) < sum(bool(_LEFT_TO_RIGHT.search(w.text)) for w in line):
+        return line
+    runs = groupby(reversed(line), key=lambda word: bool(_LEFT_TO_RIGHT.search(word.text)))
+    return [word for is_latin, run in runs for word in list(run)[:: -1 if is_latin else 1]]
+
+
 def document(label: Document, sheet: Sheet, image: str = "", frame: int = 0) -> Document:
     pieces: list[str] = []
     boxes: list[Box] = []
@@ -60,4 +75,4 @@ def document(label: Document, sheet: Sheet, image: str = "", frame: int = 0) -> 
 
 
 def _starts(text: str) -> Iterable[int]:
-    return [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")] if " " in text else [0]
+    return (word.start() for word in re.finditer(r"\S+", text))

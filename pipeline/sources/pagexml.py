@@ -1,10 +1,11 @@
 """PAGE XML, as Transkribus, eScriptorium and OCR-D write it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from pipeline.sources.entries import Entry
-from pipeline.sources.layout import Rectangle, Sheet, Word, enclosing, whole
+from pipeline.sources.layout import Rectangle, Sheet, Word, enclosing, in_reading_order, whole
 from pipeline.sources.markup import Element, first_text, line_of, parse
 
 
@@ -22,7 +23,8 @@ def sheets(entry: Entry) -> Iterator[Sheet]:
             for block, region in enumerate(regions)
             for word in _words(region, block)
         ]
-        yield Sheet(words, *size, first_text(root, "Metadata/Creator"))
+        is_ocr = any(word.confidence is not None for word in words)  # typed text has none
+        yield Sheet(words, *size, first_text(root, "Metadata/Creator") if is_ocr else "")
 
 
 def _reading_order(group: Element | None) -> Iterator[str]:
@@ -33,20 +35,20 @@ def _reading_order(group: Element | None) -> Iterator[str]:
 
 
 def _words(region: Element, block: int) -> list[Word]:
-    """The text is repeated at each level, and the line's is the one in reading order."""
+    """The text is repeated for region, line and word. Correctors mend the line's."""
     words = []
     for line in region.iterfind("{*}TextLine"):
         boxed = [word for part in line.iterfind("{*}Word") for word in _unit(part, block)]
         whole_line = _unit(line, block)
-        if not whole_line:
-            words += boxed
-            continue
-        for text in whole_line[0].text.split():
-            same = next((word for word in boxed if word.text == text), None)
-            words.append(same or whole_line[0]._replace(text=text))
-            if same:
-                boxed.remove(same)
+        words += in_reading_order(_with_boxes(whole_line[0], boxed) if whole_line else boxed)
     return words or ([] if region.findall("{*}TextRegion") else _unit(region, block))
+
+
+def _with_boxes(line: Word, boxed: list[Word]) -> list[Word]:
+    by_text = defaultdict(list)
+    for word in reversed(boxed):
+        by_text[word.text].append(word)
+    return [by_text[t].pop() if by_text[t] else line._replace(text=t) for t in line.text.split()]
 
 
 def _unit(element: Element, block: int) -> list[Word]:
