@@ -30,6 +30,10 @@ class Engine(Protocol):
 
 @cache
 def load_engine(settings: OcrSettings) -> Engine:
+    if settings.chosen_engine == "azmina":
+        from pipeline.ocr.arabic import Arabic
+
+        return Arabic(settings.model_file)
     from pipeline.ocr.tesseract import Tesseract
 
     return Tesseract(settings.tesseract_language, settings.timeout)

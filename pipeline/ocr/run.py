@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pipeline.files import checksum
 from pipeline.messages import AzminaError, Message
 from pipeline.ocr.alto import to_alto
 from pipeline.ocr.engine import load_engine
@@ -97,4 +98,6 @@ def read_page(settings: OcrSettings, job: Job) -> bytes | Message:
 
 
 def _recipe(settings: OcrSettings) -> str:
-    return f"{settings.chosen_engine} {settings.tesseract_language}"
+    if settings.chosen_engine == "azmina":
+        return f"azmina {checksum(settings.model_file)[:12]}"
+    return f"tesseract {settings.tesseract_language}"

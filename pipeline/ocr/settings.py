@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pipeline.files import bundled
 from pipeline.messages import AzminaError
 
 SCAN_SUFFIXES = frozenset({".tif", ".tiff", ".png", ".jpg", ".jpeg", ".jp2", ".j2k", ".pdf"})
@@ -30,6 +31,8 @@ class OcrSettings:
     def __post_init__(self) -> None:
         if self.engine not in (None, *ENGINES):
             raise AzminaError("ocr.unknown_engine", engine=self.engine, known=", ".join(ENGINES))
+        if self.engine == "azmina" and self.tesseract_language != "ara":
+            raise AzminaError("ocr.arabic_only", language=self.language)
 
     @property
     def tesseract_language(self) -> str:
@@ -37,4 +40,8 @@ class OcrSettings:
 
     @property
     def chosen_engine(self) -> str:
-        return self.engine or "tesseract"
+        return self.engine or ("azmina" if self.tesseract_language == "ara" else "tesseract")
+
+    @property
+    def model_file(self) -> Path:
+        return self.model or bundled("data/ocr/arabic.onnx")

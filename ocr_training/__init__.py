@@ -1,0 +1,1 @@
+"""Trains the OCR model in `data/ocr/`. Its model card gives the commands."""

@@ -1,0 +1,58 @@
+"""One stage of training: `python -m ocr_training.train --help`."""
+
+import time
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import click
+import cv2
+import torch
+
+from ocr_training.real import Real
+from ocr_training.synthetic import Synthetic
+from ocr_training.tesseract_weights import from_tesseract
+from pipeline.ocr.arabic import Arabic
+from pipeline.ocr.network import Network, to_onnx, train
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+
+
+@click.command()
+@click.option("--corpora", type=_EXISTING, required=True, help="Folder of .jsonl.xz corpora.")
+@click.option("--start", type=_EXISTING, required=True, help="ara.traineddata, or a stage's .pt.")
+@click.option("--pages", type=_EXISTING, help="Folder of transcribed al-Muqtabas pages.")
+@click.option("--steps", type=int, required=True)
+@click.option("--rate", default=1.5e-3)
+@click.option("--seed", default=1)
+@click.option("--out", type=Path, required=True, help="Written as OUT.pt and OUT.onnx.")
+def main(
+    corpora: Path, start: Path, pages: Path | None, steps: int, rate: float, seed: int, out: Path
+) -> None:
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    random = Random(seed)
+    if start.suffix == ".pt":
+        network = Network()
+        network.load_state_dict(torch.load(start, weights_only=True))
+    else:
+        network = from_tesseract(start)
+    synthetic = Synthetic(corpora, random)
+    sources = [synthetic.newsprint] * 5 + [synthetic.letterpress] * 3
+    if pages:  # the network that this stage starts from aligns them with their transcriptions
+        real = Real(pages, Arabic(start.with_suffix(".onnx")), random)
+        print(f"{len(real.cuttings)} cuttings from real pages")
+        sources += [real.line] * 3
+
+    losses = []
+    for loss in train(network, lambda: random.choice(sources)(), steps, rate, random):
+        losses.append(loss)
+        if len(losses) % 200 == 0 or len(losses) == steps:
+            minutes = time.process_time() / 60
+            print(f"step {len(losses)}: loss {fmean(losses[-200:]):.3f}, {minutes:.1f} CPU minutes")
+            torch.save(network.state_dict(), out.with_suffix(".pt"))
+            out.with_suffix(".onnx").write_bytes(to_onnx(network))
+
+
+if __name__ == "__main__":
+    main()

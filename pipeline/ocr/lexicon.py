@@ -1,0 +1,73 @@
+"""How likely a run of letters is to begin or to be an Arabic word, alone and after another."""
+
+import lzma
+from bisect import bisect_left
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+UNKNOWN = 0.03  # the share of running words, names above all, that no list holds
+_BASE = 0x620  # letters count up from here; 0 marks the edge of a word
+_SYMBOLS = 43
+
+
+class Lexicon:
+    """Word counts, mixed with a model of letter sequences that gives any word a chance."""
+
+    def __init__(self, folder: Path) -> None:
+        fields = lzma.decompress((folder / "words.tsv.xz").read_bytes()).decode().split()
+        self._words = fields[::2]  # folded, in code-point order
+        counts = np.array(fields[1::2], int)
+        self._below = np.concatenate([[0], np.cumsum(counts)]).data
+        self._next_letter = _letter_model(self._words[::3])
+
+        with np.load(folder / "pairs.npz") as file:
+            pairs, times = np.cumsum(file["steps"], dtype=np.int64), file["counts"] - 0.75
+        first, second = np.divmod(pairs, len(counts))
+        share = times / counts[first]
+        self._pairs = pairs.data
+        self._attraction = (share / (counts[second] / counts.sum())).data
+        self._other_followers = (1 - np.bincount(first, share, len(counts))).data
+
+        self.chance = lru_cache(200_000)(self._chance)
+        self._place = lru_cache(10_000)(self._find)
+
+    def affinity(self, first: str, second: str) -> float:
+        """How many times likelier than usual `second` is after `first`."""
+        one, other = self._place(first), self._place(second)
+        if one is None:
+            return 1
+        affinity = float(self._other_followers[one])
+        if other is not None:
+            pair = one * len(self._words) + other
+            place = bisect_left(self._pairs, pair, hi=len(self._pairs) - 1)
+            if self._pairs[place] == pair:
+                affinity += self._attraction[place]
+        return affinity
+
+    def _find(self, word: str) -> int | None:
+        place = bisect_left(self._words, word, hi=len(self._words) - 1)
+        return place if self._words[place] == word else None
+
+    def _chance(self, letters: str, whole: bool) -> float:
+        """That a word starts with `letters` or, if `whole`, is just that."""
+        first = bisect_left(self._words, letters)
+        last = bisect_left(self._words, letters + (" " if whole else "\uffff"), first)
+        listed = (self._below[last] - self._below[first]) / self._below[-1]
+        spelt, context = 1.0, 0
+        for code in [ord(letter) - _BASE for letter in letters] + [0] * whole:
+            spelt *= self._next_letter[context][code]
+            context = context % _SYMBOLS * _SYMBOLS + code
+        return (1 - UNKNOWN) * listed + UNKNOWN * spelt
+
+
+def _letter_model(words: list[str]) -> list[list[float]]:
+    """The chance of each letter after each two."""
+    edge = chr(_BASE) * 2
+    codes = (
+        np.frombuffer(edge.join(["", *words, ""]).encode("utf-16-le"), "<u2").astype(int) - _BASE
+    )
+    triples = (codes[:-2] * _SYMBOLS + codes[1:-1]) * _SYMBOLS + codes[2:]
+    counts = np.bincount(triples, minlength=_SYMBOLS**3).reshape(-1, _SYMBOLS) + 0.2
+    return list((counts / counts.sum(axis=1, keepdims=True)).tolist())

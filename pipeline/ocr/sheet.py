@@ -1,0 +1,134 @@
+"""Turns any scan into level ink on clean paper, at a size that suits the line finder.
+
+Lengths in the layout code are in `size`: the usual height of a run of joined letters, which is
+about half the distance between lines.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from pipeline.ocr.strips import Array
+
+INKED = 110  # of 255: darker than this is ink
+_LARGEST_SIZE = 28  # finer scans are reduced to this
+_SMALLEST_SIZE = 10  # and coarser ones enlarged to this
+
+
+@dataclass(frozen=True)
+class Sheet:
+    ink: Array  # bytes, 0 for paper
+    size: float
+    to_scan: Array  # 2 x 3: from these pixels to the scan's
+
+
+def prepare(image: Image.Image) -> Sheet | None:
+    """None if nothing on the page looks like print."""
+    grey = np.asarray(image.convert("L"))
+    preview = min(1.0, 1 / round(max(grey.size / 5e6, 1) ** 0.5))
+    ink = _ink(shrink(grey, preview))
+    size = letter_size(ink > INKED)
+    if size is None:
+        return None
+    angle = _skew(ink > INKED, size)
+    # Faint print falls apart into small pieces, but keeps its line spacing.
+    size = float(np.clip(_pitch(ink, size) / 2.3, size, 1.6 * size))
+    scale = min(_LARGEST_SIZE * preview / size, max(1, _SMALLEST_SIZE * preview / size))
+    scale = min(scale, (40e6 / grey.size) ** 0.5)
+    if scale < preview:
+        ink = shrink(ink, scale / preview)
+    elif scale > preview:
+        ink = _ink(shrink(grey, scale))
+
+    height, width = ink.shape
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
+    if angle:
+        extent = np.abs(turn[:, :2]) @ (width, height)
+        turn[:, 2] += np.round((extent - (width, height)) / 2)
+        ink = cv2.warpAffine(ink, turn, extent.astype(int).tolist(), flags=cv2.INTER_CUBIC)
+    stretch = np.array([[image.width / width], [image.height / height]])
+    return Sheet(ink, size * scale / preview, cv2.invertAffineTransform(turn) * stretch)
+
+
+def shrink(image: Array, scale: float) -> Array:
+    while scale <= 0.5 and min(image.shape) > 1:  # OpenCV halves far faster than it scales
+        image, scale = cv2.resize(image, None, None, 0.5, 0.5, cv2.INTER_AREA), scale * 2
+    if scale == 1:
+        return image
+    size = [max(round(side * scale), 1) for side in image.shape[::-1]]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def letter_size(mask: Array) -> float | None:
+    _, _, width, height, area = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:].T
+    # Dots, halftone and rules are solid, thin or long.
+    lettered = (height >= 5) & (width > 0.7 * height) & (width < 6 * height)
+    lettered &= (area < 0.68 * width * height) & (area > 0.1 * width * height)
+    if not lettered.any():
+        return None
+    height, width = height[lettered], width[lettered]
+    weights = np.minimum(width, np.quantile(width, 0.95))
+    return float(np.quantile(height, 0.6, weights=weights, method="inverted_cdf"))
+
+
+def _ink(grey: Array) -> Array:
+    """How much darker each pixel is than the paper around it, against the ink around it."""
+    coarse = shrink(grey, min(1, max(300 / max(grey.shape), 24 / min(grey.shape))))
+    sample = grey[::3, ::3]
+    if sample.mean() > cv2.medianBlur(np.ascontiguousarray(sample), 21).mean() and (
+        np.median(sample) < 128
+    ):
+        grey, coarse, sample = 255 - grey, 255 - coarse, 255 - sample  # a microfilm negative
+    if ((sample > 20) & (sample < 235)).mean() < 0.001:
+        return 255 - grey
+
+    def local_peak(image: Array, reach: int, floor: float) -> Array:
+        step = max(round(len(image) / len(coarse)), 1)
+        peak = cv2.dilate(cv2.blur(image, (2, 2)), np.ones((step, step), np.uint8))[::step, ::step]
+        peak = cv2.blur(cv2.medianBlur(np.ascontiguousarray(peak), reach), (3, 3))
+        return np.maximum(peak, round(floor * np.quantile(peak, 0.85)))
+
+    # The floor keeps black banners and pictures from passing for shaded paper.
+    paper = cv2.resize(local_peak(grey, 5, 0.4), grey.shape[::-1])
+    ink = cv2.subtract(255 - cv2.divide(grey, paper, scale=255), np.full_like(grey, 12))
+    darkest = max(np.quantile(ink[::3, ::3], 0.995), 50)
+    depth = np.maximum(local_peak(ink, 15, 0.7), round(0.6 * darkest))
+    return cv2.divide(ink, cv2.resize(depth, grey.shape[::-1]), scale=255)
+
+
+def _skew(mask: Array, size: float) -> float:
+    """The angle in degrees at which ink falls into the sharpest rows, column by column."""
+    scale = min(1, 8 / size)
+    small = shrink(mask.view(np.uint8) * 255, scale)
+    rows, columns = np.nonzero(small > 100)
+    if not len(rows):
+        return 0
+    step = len(rows) // 60_000 + 1
+    rows, columns = rows[::step], columns[::step]
+    rows = rows + np.random.default_rng(0).random(len(rows))  # or the pixel grid favours 0
+    strip, across = np.divmod(columns, round(30 * size * scale))
+    start = rows + strip * (len(small) + 200) + 100
+
+    def sharpness(angle: float) -> float:
+        counts = np.bincount((start - across * np.tan(np.radians(angle))).astype(int))
+        return float(counts @ counts)
+
+    coarse = max(np.arange(-12, 12.1, 0.75), key=sharpness)
+    angle = float(max(coarse + np.arange(-0.6, 0.61, 0.1), key=sharpness))
+    return angle if abs(angle) > 0.25 else 0  # turning blurs, and lines are straightened anyway
+
+
+def _pitch(ink: Array, size: float) -> int:
+    """The distance between lines, or 0 if the page has no rhythm."""
+    first, last = round(1.3 * size), round(4.5 * size)
+    if len(ink) < 4 * last:
+        return 0
+    strips = max(round(ink.shape[1] / (6 * size)), 1)
+    rows = cv2.resize(ink, (strips, len(ink)), interpolation=cv2.INTER_AREA).astype(np.float32)
+    rows -= cv2.blur(rows, (1, last))
+    likeness = np.array([np.vdot(rows[lag:], rows[:-lag]) for lag in range(first, last)])
+    peaks = np.flatnonzero((likeness[1:-1] > likeness[:-2]) & (likeness[1:-1] >= likeness[2:])) + 1
+    strong = peaks[likeness[peaks] > 0.15 * np.vdot(rows, rows)]
+    return first + int(strong[0]) if len(strong) else 0
