@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -90,7 +91,7 @@ def _boxes(line: PrintedLine, strip: Array, readings: list[Reading]) -> list[Box
     columns = cv2.GaussianBlur(np.minimum(inked.sum(axis=0), 3.0)[None], (0, 0), reach / 3)[0]
     places = np.arange(width)
     edges = [width]
-    for right, left in zip(readings, readings[1:], strict=False):
+    for right, left in pairwise(readings):
         guess = ((right.start + left.stop + 1) / 2 * STRIDE - MARGIN - _LAG) * scale
         edges.append(min(int(np.argmin(columns + ((places - guess) / reach) ** 2)), edges[-1]))
     boxes = []

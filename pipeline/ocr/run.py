@@ -28,37 +28,38 @@ class Result:
 
 def recognise(pages: Sequence[Page], out: Path, settings: OcrSettings) -> Iterator[Result]:
     """A result for each page, in any order. Pages that `out` holds already are not read again."""
+    folder = AltoFolder(out, _recipe(settings), {page.file for page in pages if page.frame})
     try:
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock", timeout=0):
-            yield from _recognise(pages, AltoFolder(out, _recipe(settings)), settings)
+            unread = []
+            for page in pages:
+                try:
+                    alto = folder.finished(page)
+                except (OSError, UnicodeError) as error:
+                    yield _unreadable(page, error)
+                    continue
+                if alto:
+                    yield Result(page, alto, None, reused=True)
+                else:
+                    unread.append(page)
+            if unread:
+                yield from _read(unread, folder, settings)
     except Timeout:
         raise AzminaError("ocr.busy", folder=str(out)) from None
     except OSError as error:
         raise AzminaError("ocr.cannot_write", folder=str(out), cause=str(error)) from error
 
 
-def _recognise(
-    pages: Sequence[Page], folder: AltoFolder, settings: OcrSettings
-) -> Iterator[Result]:
-    numbered = {page.file for page in pages if page.frame}
-    settled: list[Result] = []
-
-    def claim(page: Page) -> Job | Result:
-        stem = page.file.stem + (f"_p{page.frame + 1:04}" if page.file in numbered else "")
-        try:
-            found = folder.claim(page, stem)
-        except (OSError, UnicodeError) as error:
-            values = {"file": page.file.name, "cause": str(error)}
-            return Result(page, None, Message("ocr.unreadable", values))
-        return found if isinstance(found, Job) else Result(page, found, None, reused=True)
+def _read(pages: list[Page], folder: AltoFolder, settings: OcrSettings) -> Iterator[Result]:
+    missing = []
 
     def jobs() -> Iterator[Job]:
-        for found in map(claim, pages):
-            if isinstance(found, Job):
-                yield found
-            else:
-                settled.append(found)
+        for page in pages:
+            try:
+                yield folder.claim(page)
+            except OSError as error:
+                missing.append(_unreadable(page, error))
 
     work = partial(read_page, settings)
     with progress("ocr.reading", len(pages)) as bar:
@@ -67,6 +68,7 @@ def _recognise(
             if settings.scheduler
             else on_cores(work, jobs(), settings.workers)
         ):
+            bar.update()
             if isinstance(outcome, bytes):
                 folder.finish(job, outcome)
                 yield Result(job.page, job.alto, None)
@@ -74,11 +76,14 @@ def _recognise(
                 folder.finish(job, None)
                 crash = Message("ocr.crashed", {"file": job.page.file.name})
                 yield Result(job.page, None, outcome or crash)
-            bar.update(1 + len(settled))
-            yield from settled
-            settled.clear()
-        bar.update(len(settled))
-        yield from settled
+    yield from missing
+
+
+def _unreadable(page: Page, error: Exception) -> Result:
+    name = page.file.name.encode(errors="replace").decode()
+    if isinstance(error, UnicodeError):
+        return Result(page, None, Message("ocr.bad_name", {"file": name}))
+    return Result(page, None, Message("ocr.unreadable", {"file": name, "cause": str(error)}))
 
 
 def read_page(settings: OcrSettings, job: Job) -> bytes | Message:
