@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from pipeline.files import bundled
 
@@ -43,7 +43,20 @@ class AzminaError(Exception):
 
     def __init__(self, key: str, /, **values: str | float) -> None:
         super().__init__(key)
-        self.message = Message(key, values)
+        self.message, self.file, self.row = Message(key, values), "", 0
+
+    def at(self, file: str, row: int = 0) -> Self:
+        self.file, self.row = file, row
+        return self
+
+    def text(self, language: str = "en") -> str:
+        return located(self.file, self.row, self.message, language)
 
     def __str__(self) -> str:
-        return self.message.text()
+        return self.text()
+
+
+def located(file: str, row: int, message: Message, language: str = "en") -> str:
+    """The message, after the file and row that it is about."""
+    place = say("library.row", language, file=file, row=row) if row else file
+    return f"{place}: {message.text(language)}" if place else message.text(language)

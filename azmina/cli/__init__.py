@@ -1,10 +1,12 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
+import io
 import sys
 
 import click
 
-from pipeline.messages import AzminaError
+from azmina.cli import archives, frames, options, questions
+from pipeline.messages import AzminaError, say
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -13,8 +15,33 @@ def cli() -> None:
     """Watch a word's meaning change across a newspaper archive."""
 
 
+@cli.group()
+def evaluate() -> None:
+    """Score an archive's vectors, or the OCR, as the paper did."""
+
+
+for command in (
+    archives.build,
+    archives.info,
+    archives.export_vectors,
+    archives.import_vectors,
+    questions.neighbors,
+    frames.frames,
+    questions.passages,
+    questions.changes,
+    questions.compare,
+):
+    cli.add_command(command)
+
+
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows pipes would not take Arabic
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        cli()
+        cli(prog_name="azmina")
     except AzminaError as error:
-        sys.exit(f"azmina: {error}")
+        sys.exit(f"azmina: {options.printable(str(error))}")
+    except OSError as error:
+        cause = str(error.strerror or error)
+        sys.exit(f"azmina: {say('library.unwritable', path=error.filename or '', cause=cause)}")

@@ -1,0 +1,1 @@
+"""Files for a lecture, a journal or a spreadsheet."""

@@ -1,0 +1,1 @@
+"""Questions put to an archive. Each returns plain data, for pages, commands and notebooks."""

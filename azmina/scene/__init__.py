@@ -1,0 +1,1 @@
+"""One description of an animation, which the screen and every export draw."""

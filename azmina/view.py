@@ -1,0 +1,75 @@
+"""Everything that decides a picture. It is the page's address, and the options of `frames`."""
+
+import math
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+from urllib.parse import parse_qs, urlencode
+
+from pipeline.messages import AzminaError
+
+LONGEST_ADDRESS = 8000
+_IN_ADDRESS = {"start": "from", "end": "to", "language": "lang"}
+
+
+@dataclass(frozen=True)
+class Address:
+    """Fields that read from, and write to, a URL's query string. Defaults are left out."""
+
+    @classmethod
+    def parse(cls, search: str) -> Self:
+        if len(search) > LONGEST_ADDRESS:
+            raise AzminaError("query.too_long", limit=LONGEST_ADDRESS)
+        given, values = parse_qs(search.removeprefix("?"), keep_blank_values=True), {}
+        for field in fields(cls):
+            name = _IN_ADDRESS.get(field.name, field.name)
+            if name in given:
+                try:
+                    values[field.name] = _read(given[name], field.default)
+                except ValueError:
+                    raise AzminaError("query.bad_value", name=name) from None
+        return cls(**values)
+
+    def search(self, **changes: Any) -> str:
+        changed = replace(self, **changes)
+        pairs = [
+            (_IN_ADDRESS.get(field.name, field.name), int(value) if value is True else value)
+            for field in fields(self)
+            if (value := getattr(changed, field.name)) != field.default
+        ]
+        return "?" + urlencode(pairs, doseq=True)
+
+
+def _read(values: list[str], default: Any) -> Any:
+    if isinstance(default, tuple):
+        return tuple(filter(None, values))
+    if isinstance(default, bool):
+        return values[-1] not in ("", "0")
+    if default is None or isinstance(default, str):
+        return values[-1]
+    number = type(default)(values[-1] or default)
+    if abs(number) > 2**40 or math.isnan(number):
+        raise ValueError
+    return number
+
+
+@dataclass(frozen=True)
+class View(Address):
+    archive: str = ""
+    word: str | None = None  # None opens an example; "" is an empty box
+    start: str = ""
+    end: str = ""
+    k: int = 20
+    filter: str = "smart"
+    layout: str = "refined"  # or tsne, 3d, atlas
+    forms: bool = False
+    without: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+    pin: tuple[str, ...] = ()
+    colour: str = "new"  # or cluster, category
+    others: str = ""  # more words, for the atlas and the chart of similarity
+    yaw: float = 25.0  # of the 3D view, in degrees
+    pitch: float = 20.0
+    zoom: float = 0.0  # of the atlas; 0 fits the words
+    x: float = 0.0  # the atlas's centre
+    y: float = 0.0
+    language: str = "en"

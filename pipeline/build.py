@@ -1,0 +1,132 @@
+"""Building an archive: sources -> documents -> corpus -> vectors -> map -> library."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from pipeline import store, tsne
+from pipeline.archive import Manifest
+from pipeline.arrays import load
+from pipeline.indexing import index
+from pipeline.intake import find_warnings, take_in, tally_years, why_nothing
+from pipeline.library import Library, publish
+from pipeline.messages import AzminaError
+from pipeline.ocr.settings import OcrSettings
+from pipeline.periods import cut, parse_cuts
+from pipeline.settings import Settings
+from pipeline.sources.entries import decode
+from pipeline.sources.options import ReadOptions
+from pipeline.vectors import Stages
+from pipeline.vocabulary import choose
+from pipeline.word2vec import Model
+from pipeline.workers import all_cores, pool
+
+
+def build(
+    library: Library,
+    name: str,
+    sources: Sequence[Path] = (),
+    choices: dict[str, Any] | None = None,
+    *,
+    add: bool = False,
+    replacing: bool = False,
+    workers: int | None = None,
+) -> Manifest:
+    """`choices` names fields of Settings, ReadOptions or OcrSettings; the rest have defaults.
+
+    With `add`, or with no sources, the archive keeps its documents and its earlier settings.
+    """
+    choices, workers = choices or {}, workers or all_cores()
+    paths = [str(source.resolve()) for source in sources]
+    with library.staging(name) as folder:
+        earlier = None if replacing or name not in library else Manifest.read(folder.parent)
+        growing = add or not sources
+        if earlier and not growing and set(paths) != set(earlier.sources):
+            raise AzminaError("build.other_sources", name=name)
+        if growing and (earlier or not sources):
+            archive = library.open(name)
+            if not archive.has_text:
+                raise AzminaError("query.needs_text", name=name)
+            shutil.copyfile(archive.folder / store.FILE_NAME, folder / store.FILE_NAME)
+            choices = archive.manifest.choices | choices
+            paths = list(dict.fromkeys(archive.manifest.sources + paths))
+        settings = settings_from(choices)
+        with closing(store.Store(folder, writable=True)) as documents:
+            if sources:
+                ocr = OcrSettings(**_fields_of(OcrSettings, choices), workers=workers)
+                take_in(documents, sources, read_options_from(choices), folder.parent, ocr)
+            if not documents.rows("SELECT 1 FROM documents LIMIT 1"):
+                raise why_nothing(documents.skipped(1))
+            manifest = _learn(folder, documents, settings, earlier, workers)
+        publish(folder, replace(manifest, sources=paths, choices=_fields_of(Settings, choices)))
+    return manifest
+
+
+def settings_from(choices: dict[str, Any]) -> Settings:
+    settings = Settings.chosen(_fields_of(Settings, choices))
+    parse_cuts(settings.periods)  # refuse bad periods before hours of OCR, not after
+    return settings
+
+
+def read_phrases(file: Path) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, decode(file.read_bytes()).splitlines())))
+
+
+def read_options_from(choices: dict[str, Any]) -> ReadOptions:
+    return ReadOptions(**_fields_of(ReadOptions, choices))
+
+
+def _fields_of(kind: type, choices: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: choices[field.name] for field in fields(kind) if field.name in choices}
+
+
+def _learn(
+    folder: Path, documents: store.Store, settings: Settings, earlier: Manifest | None, workers: int
+) -> Manifest:
+    checksum = documents.checksum()
+    with pool(workers) as executor:
+        indexed = index(folder, documents, settings, executor)
+        corpus, settings = indexed.corpus, indexed.settings
+        days, lengths = corpus.days, corpus.lengths
+        periods = cut(days, lengths, settings.periods, from_first_year=settings.from_first_year)
+        vocabulary = choose(folder, indexed, documents, corpus.ranges(periods))
+        stages = Stages(folder, corpus, vocabulary, periods, settings, executor, workers)
+        if settings.method == "anchored":
+            layers = stages.anchored(_reusable(folder.parent, earlier, settings, checksum))
+        else:
+            layers = stages.separate()
+        landmarks = tsne.start(layers, settings.seed, executor)
+        stages.summarise()
+        tsne.finish(folder, layers, landmarks, executor)
+    engines = documents.rows("SELECT DISTINCT engine FROM documents WHERE engine != '' ORDER BY 1")
+    return Manifest(
+        settings,
+        periods,
+        corpus.sizes(periods).tolist(),
+        checksum,
+        vocabulary.words,
+        documents=len(days),
+        skipped=documents.rows("SELECT COUNT(*) FROM skipped")[0][0],
+        years=tally_years(documents, days, lengths),
+        engines=[engine for (engine,) in engines],
+        confidence=documents.rows("SELECT AVG(confidence) FROM documents")[0][0],
+        warnings=find_warnings(documents, periods, days, lengths) + vocabulary.left_out,
+    )
+
+
+def _reusable(
+    home: Path, earlier: Manifest | None, settings: Settings, checksum: str
+) -> Model | None:
+    """New periods or phrases over the same text need no new training."""
+    if earlier is None or earlier.checksum != checksum or earlier.settings == settings:
+        return None
+    unchanged = {f: getattr(earlier.settings, f) for f in ("periods", "phrases", "own_phrases")}
+    if replace(settings, **unchanged) != earlier.settings:
+        return None
+    try:
+        return load(Model, home / earlier.build)
+    except (OSError, ValueError, EOFError):  # rebuilding is the remedy for a damaged archive
+        return None
