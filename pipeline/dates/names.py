@@ -1,6 +1,7 @@
 """Dates, pages and issues from the names of files and folders."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -32,6 +33,7 @@ _DOUBTFUL = (
     re.compile(r"(?<!\d)(\d{4})[-_.](\d\d)(?!\d)"),
     re.compile(r"(?<!\d)(\d{4})(?!\d)"),
 )
+_TYPOS = 0.02  # the share of names that may be wrong without contradicting the rest
 _SMALL = re.compile(r"\d\d?")
 
 
@@ -102,7 +104,8 @@ class NameReader:
         folder, _, stem = plain(name).rpartition("/")
         date, rest = self._date_in(folder, stem)
         above = self._folder_date(folder) if not date or len(date.iso) < 10 else None
-        if not date or (above and above.iso.startswith(date.iso)):
+        in_dated_issue = above and len(above.iso) == 10 and stem.isdigit()
+        if not date or in_dated_issue or (above and above.iso.startswith(date.iso)):
             date = above
         if not date and (short := _SHORT_YEAR.search(stem)):
             date = self._dates.read(short[0])
@@ -138,7 +141,7 @@ class NameReader:
     def _date_in(self, folder: str, name: str) -> tuple[Date | None, str]:
         """The date in one file or folder name, and what follows it."""
         if match := _YEAR_FIRST.search(name):
-            parts = int(match[1]), int(match[3]), int(match[4])
+            parts = tuple(map(int, match.group(1, 3, 4)))
             return _cited(self._dates.convert(parts, match[0]), parts), name[match.end() :]
         if match := _YEAR_LAST.search(name):
             date = self._dates.read(match[0])
@@ -177,13 +180,12 @@ class NameReader:
     @cached_property
     def _contradicted(self) -> set[tuple[str, str, tuple[int, int]]]:
         """Beside 0999.tif, 1908.tif is a frame of film; beside 1908-13, 1908-07 is an issue."""
-        return {
-            (folder, _shape(bare), form)
-            for folder, name in self._components()
-            for bare in [_bare(name)]
-            for form, parts, _ in _doubtful(bare)
-            if not self._could_be(parts)
-        }
+        verdicts = defaultdict(list)
+        for folder, name in self._components():
+            bare = _bare(name)
+            for form, parts, _ in _doubtful(bare):
+                verdicts[folder, _shape(bare), form].append(self._could_be(parts))
+        return {key for key, fits in verdicts.items() if fits.count(False) > _TYPOS * len(fits)}
 
     @cached_property
     def _highest(self) -> dict[str, int]:

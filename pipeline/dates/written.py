@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from pipeline.dates.calendars import MODERN, Parts, to_iso
+from pipeline.dates.calendars import LAST_YEAR, MODERN, Parts, to_iso
 from pipeline.dates.words import Token, plain, tokens
 from pipeline.messages import AzminaError
 from pipeline.sources.options import ReadOptions
@@ -46,6 +46,8 @@ class DateReader:
         if len(printed) > _LONGEST or _SPAN.match(text):
             raise AzminaError("dates.unreadable", date=printed[:60])
         text = _COMPACT.sub(r"\1-\2-\3", re.sub(r"^(\d+)\.0$", r"\1", text))
+        if text.isdigit() and len(text) in (4, 5) and int(text) > LAST_YEAR:
+            raise AzminaError("dates.serial", date=printed)
         return self.from_tokens(tokens(text, self._options.language), printed)
 
     def from_tokens(self, found: list[Token], printed: str) -> Date:
@@ -125,7 +127,7 @@ class DateReader:
             raise AzminaError("dates.impossible", date=printed) from None
         if calendar != "gregorian" and (parts[0] >= MODERN or (solar and calendar == "hijri")):
             raise AzminaError("dates.impossible", date=printed)
-        return Date(iso, "" if printed == iso else printed, calendar != "gregorian")
+        return Date(iso, "" if printed.startswith(iso) else printed, calendar != "gregorian")
 
     def _calendar(self, year: int, solar: bool, printed: str) -> str:
         chosen = self._options.calendar

@@ -32,7 +32,7 @@ def split_suffix(name: str) -> tuple[str, str, str]:
 def decode(content: bytes, encodings: tuple[str, ...] = ("utf_8", "utf_16", "cp1256")) -> str:
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=list(encodings), threshold=1.0).best()
+    best = from_bytes(content, cp_isolation=list(encodings)).best()
     if best is None:
         raise AzminaError("sources.encoding")
     return str(best)
@@ -69,8 +69,16 @@ class Entry:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def head(self, size: int = 4096) -> bytes:
+        start = b""
+        stream: Any
         with self.open() as stream:
-            return stream.read(size)
+            try:
+                while len(start) < size and (chunk := stream.read1(size - len(start))):
+                    start += chunk
+            except EOFError:  # what comes before the break is still worth reading
+                if not start:
+                    raise
+        return start
 
     def _chunks(self) -> Iterator[bytes]:
         size = 0
@@ -85,10 +93,7 @@ class Entry:
         return b"".join(self._chunks())
 
     def read_text(self) -> str:
-        text = decode(self.read_bytes())
-        if "\0" in text:
-            raise AzminaError("sources.encoding")
-        return text
+        return decode(self.read_bytes()).replace("\0", "")  # fixed-width exports pad with these
 
     def copy_to(self, target: Path) -> Path:
         partial = target.with_name(f".{target.name}.partial")

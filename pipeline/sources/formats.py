@@ -38,6 +38,8 @@ _SAVE_AS = dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "DOCX") | dict.from
 
 def format_of(entry: Entry) -> str:
     found = _BY_SUFFIX.get(entry.suffix)
+    if found != "image" and not entry.head(1):
+        raise AzminaError("sources.empty")
     if entry.suffix in _SAVE_AS:
         raise AzminaError("sources.save_as", format=_SAVE_AS[entry.suffix])
     if found == "markup":

@@ -9,6 +9,7 @@ from itertools import islice
 from pipeline.documents import Skipped
 from pipeline.messages import AzminaError, Message
 from pipeline.sources.entries import Entry
+from pipeline.sources.headings import folded
 from pipeline.sources.options import ReadOptions
 from pipeline.sources.rows import Row, Table
 
@@ -21,12 +22,12 @@ def tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
     rows = partial(_list if start.startswith(b"[") else _lines, entry)
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise AzminaError("sources.json_encoding")
-    header: dict[str, None] = {}
+    header: dict[str, str] = {}
     with suppress(EOFError):  # reported after the rows that are whole
         for row in islice(rows(), _SAMPLE):
-            header |= dict.fromkeys(row[1] if isinstance(row, tuple) else ())
+            header |= {folded(key): key for key in row[1]} if isinstance(row, tuple) else {}
     if header:
-        yield Table(entry.name, tuple(header), rows)
+        yield Table(entry.name, tuple(header.values()), rows)
     elif start:
         raise AzminaError("sources.not_json")
 
@@ -65,4 +66,5 @@ def _row(entry: Entry, number: int, record: object) -> Row | Skipped:
 def _cell(value: object) -> str:
     if isinstance(value, list):  # paragraphs, or authors
         return "\n".join(map(_cell, value))
-    return "" if value is None or value is False or isinstance(value, dict) else str(value)
+    is_blank = value is None or value is False or value != value  # pandas writes NaN for a blank
+    return "" if is_blank or isinstance(value, dict) else str(value)

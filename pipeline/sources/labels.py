@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from pipeline.dates.names import Named, NameReader
 from pipeline.dates.written import Date, DateReader
@@ -41,13 +42,10 @@ class Labels:
         if not date:
             raise AzminaError("sources.undated")
         label = Document(date.iso, "", entry.name, 0, date.printed, date.approximate)
-        for fields in (
-            {"page": named.page, "issue": named.issue},
-            cited,
-            listed and listed.citation,
-        ):
-            label = replace(label, **{key: value for key, value in (fields or {}).items() if value})
-        return label
+        claims = [{"page": named.page, "issue": named.issue}, cited]
+        claims += [listed.citation] if listed else []
+        fields: dict[str, Any] = {k: v for claim in claims for k, v in claim.items() if v}
+        return replace(label, **fields)
 
     def dates_file(self, entry: Entry) -> bool:
         with suppress(AzminaError):

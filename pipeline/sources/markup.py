@@ -16,15 +16,20 @@ Role = Literal["inline", "word", "ends word", "paragraph", "joins", "aside", "hi
 _INERT = {"resolve_entities": False, "no_network": True, "load_dtd": False, "collect_ids": False}
 # Faults of published files that cost no text.
 _HARMLESS = ("ERR_ATTRIBUTE_REDEFINED", "DTD_", "NS_", "WAR_")
+_NAMED = re.compile(rb"&(?:amp|lt|gt|quot|apos);")
 _JOIN, _BREAK = "\0", "\1"  # XML allows neither
 
 
 def parse(content: bytes) -> Element:
     parser = etree.XMLParser(recover=True, huge_tree=True, remove_comments=True, **_INERT)
     root = etree.fromstring(content.lstrip(), parser)
-    for fault in parser.error_log.filter_from_errors():
+    faults = parser.error_log.filter_from_errors()
+    for fault in faults:
         if not fault.type_name.startswith(_HARMLESS):
             raise AzminaError("sources.bad_xml", line=fault.line, cause=fault.message.strip())
+    if faults:  # after any fault libxml2 drops &amp; and its like, but keeps numeric references
+        numeric = _NAMED.sub(lambda name: b"&#%d;" % ord(html.unescape(name[0].decode())), content)
+        root = etree.fromstring(numeric.lstrip(), parser)
     _refuse_entities(root)
     return root
 

@@ -82,10 +82,10 @@ def _areas(root: Element) -> dict[str, list[_Area]]:
         ends = [end.get(f"{_LINK}href", "").lstrip("#") for end in group.iter("{*}smLocatorLink")]
         linked[ends[0] if ends else ""] += ends[1:]
     areas = defaultdict(list)
-    for name, article in divisions.items():
+    for article in root.iter("{*}div"):
         if article.get("TYPE", "").lower() not in _ARTICLES:
             continue
-        parts = [divisions[part] for part in linked[name] if part in divisions]
+        parts = [divisions[part] for part in linked[article.get("ID")] if part in divisions]
         for part in [article, *(p for p in parts if p.get("TYPE", "").lower() != "page")]:
             for area in part.iter("{*}area"):
                 if first := area.get("BEGIN"):

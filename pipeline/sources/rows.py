@@ -51,7 +51,10 @@ def written_date(cells: Sequence[str], at: dict[str, int]) -> str:
 
 
 def citation(cells: Sequence[str], at: dict[str, int]) -> dict[str, Any]:
-    return {role: " ".join(cells[at[role]].split()) for role in CITATION if role in at}
+    cited = {role: " ".join(cells[at[role]].split()) for role in CITATION if role in at}
+    if "page" in cited:
+        cited["page"] = cited["page"].removesuffix(".0")  # as pandas writes a column with gaps
+    return cited
 
 
 class _Columns:

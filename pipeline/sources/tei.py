@@ -45,8 +45,8 @@ def read(entry: Entry, labels: Labels) -> Iterator[Document | Skipped]:
 
 
 def _articles(edition: Element, entry: Entry, labels: Labels) -> Iterator[Document | Skipped]:
-    dates = next(filter(None, (edition.findall(anywhere(path)) for path in _DATES)), [])
-    issue_date = _date(dates, labels)
+    candidates = (_date(edition.findall(anywhere(path)), labels) for path in _DATES)
+    issue_date = next(filter(None, candidates), None)
     cited = {
         "publication": first_text(edition, "sourceDesc//title[@level='j']", "sourceDesc//title"),
         "issue": "/".join(filter(None, (_scope(edition, "volume"), _scope(edition, "issue")))),
@@ -93,7 +93,7 @@ def _is_article(division: Element) -> bool:
 
 
 def _is_printed(page_break: Element) -> bool:
-    return page_break.get("ed", "print") == "print"
+    return bool(page_break.get("ed", "print") == "print")
 
 
 def _role(element: Element) -> Role:
