@@ -35,7 +35,7 @@ def _register_fonts() -> None:
         ("Azmina fallback", lettering.FALLBACK, 600),
     ):
         path = str(bundled(f"assets/fonts/{file}"))
-        fontManager.ttflist.append(FontEntry(path, family, weight=weight, size="scalable"))
+        fontManager.ttflist.append(FontEntry(path, name=family, weight=weight, size="scalable"))
 
 
 @contextmanager

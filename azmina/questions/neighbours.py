@@ -15,7 +15,7 @@ from pipeline.messages import say
 
 MOST_NEIGHBOURS = 100
 LAYOUTS = ("refined", "tsne", "3d")
-_NEARLY_AS_NEAR = 0.08  # a commoner variant this close to the nearest one names the point
+_NEARLY_AS_NEAR = 0.12  # a commoner variant this close to the nearest one names the point
 
 
 @dataclass

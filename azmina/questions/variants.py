@@ -99,7 +99,9 @@ def fold(archive: Archive, rows: Sequence[int]) -> dict[int, tuple[int, str]]:
             similarity = float(vectors[at] @ vectors[head])
             if rows[head] not in folded and similarity >= _RELATED:
                 word = archive.spellings[rows[head]]
-                if why := reason(archive, word, uses[head], row, similarity):
+                why = reason(archive, word, uses[head], row, similarity)
+                # مجلس النواب says more than المجلس, but سورية وفلسطين only repeats فلسطين.
+                if why and (why != "phrase" or " و" in keys[at]):
                     folded[row] = rows[head], why
                     break
         else:
