@@ -13,7 +13,6 @@ from pipeline.ocr.alphabet import DIGITS, LETTERS, fold
 from pipeline.ocr.arabic import Arabic, ReadLine
 from pipeline.ocr.network import Sample
 from pipeline.ocr.pages import Page, open_page
-from pipeline.ocr.sheet import prepare
 from pipeline.ocr.strips import Array, ink_band
 from pipeline.ocr.wear import wear
 
@@ -51,14 +50,12 @@ class Real:
         ]
         height = random.uniform(27, 64)
         bilevel = height > 36 and random.random() < 0.35
-        strip = wear(np.pad(np.hstack(inks), ((0, 0), (3, 3))), height, bilevel, random, 0.7)
-        return strip, " ".join(text for _, text in chosen)
+        ink, text = np.pad(np.hstack(inks), ((0, 0), (3, 3))), " ".join(text for _, text in chosen)
+        return wear(ink, text, height, bilevel, random, 0.7), text
 
 
 def _cuttings(file: Path, engine: Arabic) -> Iterator[Cutting]:
-    sheet = prepare(open_page(Page(file)))
-    assert sheet
-    lines = [line for block in engine.read_sheet(sheet) for line in block]
+    lines = [line for block in engine.read_lines(open_page(Page(file))) for line in block]
     seen = " ".join(reading.text for line in lines for reading in line.readings) + " "
     labels = _corrected(seen, plain(file.with_suffix(".gt.txt").read_text("utf-8")) + " ")
     position = 0

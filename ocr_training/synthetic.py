@@ -25,15 +25,15 @@ class Synthetic:
         text = self._text(self.old if random.random() < 0.85 else self.modern)
         ink = typeset(text, random.choice(LETTERPRESS.split()), True, random)
         height = random.uniform(24, 60)
-        return wear(ink, height, height > 30 and random.random() < 0.4, random), text
+        return wear(ink, text, height, height > 30 and random.random() < 0.4, random), text
 
     def newsprint(self) -> Sample:
         random = self.random
         text = self._text(self.modern if random.random() < 0.8 else self.old)
         ink = typeset(text, random.choice(NEWSPRINT.split()), False, random)
         if random.random() < 0.8:
-            return wear(ink, random.uniform(16, 27), random.random() < 0.9, random), text
-        return wear(ink, random.uniform(27, 60), random.random() < 0.6, random), text
+            return wear(ink, text, random.uniform(16, 27), random.random() < 0.9, random), text
+        return wear(ink, text, random.uniform(27, 60), random.random() < 0.6, random), text
 
     def _text(self, corpus: str) -> str:
         random = self.random

@@ -38,7 +38,7 @@ def main(
     else:
         network = from_tesseract(start)
     synthetic = Synthetic(corpora, random)
-    sources = [synthetic.newsprint] * 5 + [synthetic.letterpress] * 3
+    sources = [synthetic.newsprint] * 6 + [synthetic.letterpress] * 3
     if pages:  # the network that this stage starts from aligns them with their transcriptions
         real = Real(pages, Arabic(start.with_suffix(".onnx")), random)
         print(f"{len(real.cuttings)} cuttings from real pages")

@@ -4,7 +4,8 @@ import re
 
 LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
 DIGITS = "٠١٢٣٤٥٦٧٨٩0123456789"
-ALPHABET = "\0 " + LETTERS + DIGITS + '.،؛:؟!-()«»"/*[]%×'
+PUNCTUATION = '.،؛:؟!-()«»"/*[]%×'
+ALPHABET = "\0 " + LETTERS + DIGITS + PUNCTUATION
 BLANK, SPACE = 0, 1
 
 _NUMBER = re.compile(f"[{DIGITS}]+(?:[.:/][{DIGITS}]+)*")

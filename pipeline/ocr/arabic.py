@@ -11,22 +11,44 @@ import onnxruntime
 from PIL import Image
 
 from pipeline.files import bundled, checksum
+from pipeline.ocr.alphabet import BLANK, PUNCTUATION, SPACE
 from pipeline.ocr.decode import Reading, decode
 from pipeline.ocr.engine import Block, Word
 from pipeline.ocr.lexicon import Lexicon
 from pipeline.ocr.lines import Box, PrintedLine, find_lines, to_strips
 from pipeline.ocr.order import reading_order
 from pipeline.ocr.sheet import INKED, Sheet, prepare
-from pipeline.ocr.strips import MARGIN, STRIDE, Array, like_sized, to_batch
+from pipeline.ocr.strips import (
+    COLUMNS_A_CHARACTER,
+    MARGIN,
+    STRIDE,
+    USUAL_PACE,
+    Array,
+    like_sized,
+    to_batch,
+)
 
 _LAG = 4  # columns by which the network reports a space after passing it
+_UPRIGHT, _ILLEGIBLE = 0.8, 0.65  # sureness: print scores about 0.9, and upside down 0.5
 
 
 @dataclass(frozen=True)
 class ReadLine:
+    sheet: Sheet
     printed: PrintedLine
     readings: list[Reading]
     boxes: list[Box]  # of the readings, within the line
+
+
+@dataclass(frozen=True)
+class _View:
+    """The page seen one way up."""
+
+    sheet: Sheet
+    lines: list[PrintedLine]
+    rules: list[Box]
+    sureness: float
+    pace: float
 
 
 class Arabic:
@@ -43,24 +65,48 @@ class Arabic:
         self.version = checksum(model)[:12]
 
     def read(self, image: Image.Image) -> list[Block]:
-        sheet = prepare(image)
-        if sheet is None:
-            return []
-        return [
-            [_words(line, sheet, image.size) for line in block] for block in self.read_sheet(sheet)
-        ]
+        return [[_words(line, image.size) for line in block] for block in self.read_lines(image)]
 
-    def read_sheet(self, sheet: Sheet) -> list[list[ReadLine]]:
-        printed, rules = find_lines(sheet.ink, sheet.size)
-        strips = to_strips(printed)
+    def read_lines(self, image: Image.Image) -> list[list[ReadLine]]:
+        """Blocks of lines in reading order."""
+        views: list[_View] = []
+        for quarter_turns in (0, 2, 1, 3):
+            if sheet := prepare(image, quarter_turns):
+                views.append(self._glance(sheet))
+                if views[-1].sureness > _UPRIGHT:
+                    break
+        if not views:
+            return []
+        view = max(views, key=lambda view: view.sureness + 0.05 * (view is views[0]))
+        if view.sureness < _ILLEGIBLE:
+            return []
+
+        strips = to_strips(view.lines, view.pace)
         lines = []
-        for line, strip, output in zip(printed, strips, self.probabilities(strips), strict=True):
-            if _is_text(output):
+        for line, strip, output in zip(view.lines, strips, self.probabilities(strips), strict=True):
+            marks = _sureness(output)
+            # Pictures, ornaments and other scripts leave the network guessing.
+            if len(marks) and marks.mean() > _ILLEGIBLE + 0.03 + 0.35 / len(marks) ** 0.7:
                 readings = decode(output, self.lexicon)
-                if readings:
-                    lines.append(ReadLine(line, readings, _boxes(line, strip, readings)))
-        order = reading_order([line.printed.box for line in lines], rules, sheet.size)
+                if any(r.confidence > 0.3 and r.text.strip(PUNCTUATION) for r in readings):
+                    boxes = _boxes(line, strip, readings)
+                    lines.append(ReadLine(view.sheet, line, readings, boxes))
+        order = reading_order([line.printed.box for line in lines], view.rules, view.sheet.size)
         return [[lines[index] for index in block] for block in order]
+
+    def _glance(self, sheet: Sheet) -> _View:
+        """Reads a few lines, to learn whether the page is upright and how wide its type is."""
+        lines, rules = find_lines(sheet.ink, sheet.size)
+        longer = sorted(lines, key=lambda line: line.ink.shape[1])[len(lines) // 2 :]
+        sample = longer[:: len(longer) // (4 + len(longer) // 25) + 1]
+        strips = [strip[:, :600] for strip in to_strips(sample, USUAL_PACE)]
+        outputs = self.probabilities(strips)
+        sureness = [marks.mean() for marks in map(_sureness, outputs) if len(marks)]
+        if not sureness:
+            return _View(sheet, lines, rules, 0, USUAL_PACE)
+        steps = [len(output) / (_characters(output) + 1) for output in outputs]
+        pace = USUAL_PACE * float(np.quantile(steps, 0.4)) * STRIDE / COLUMNS_A_CHARACTER
+        return _View(sheet, lines, rules, float(np.quantile(sureness, 0.7)), pace)
 
     def probabilities(self, strips: Sequence[Array]) -> list[Array]:
         """For each strip, (steps, characters)."""
@@ -73,13 +119,15 @@ class Arabic:
         return [outputs[index] for index in range(len(strips))]
 
 
-def _is_text(probabilities: Array) -> bool:
-    """Pictures, ornaments and other scripts leave the network guessing."""
-    marks = probabilities[probabilities[:, :2].sum(axis=1) < 0.5, 2:]
-    if not len(marks):
-        return False
-    sureness = (marks.max(axis=1) / marks.sum(axis=1)).mean()
-    return bool(sureness > 0.62 + 0.5 / (len(marks) + 0.5))
+def _sureness(probabilities: Array) -> Array:
+    """Wherever the network sees a mark, how sure it is which."""
+    marks = probabilities[probabilities[:, BLANK] + probabilities[:, SPACE] < 0.5, SPACE + 1 :]
+    return np.asarray(marks.max(axis=1) / marks.sum(axis=1))
+
+
+def _characters(probabilities: Array) -> int:
+    best = probabilities.argmax(axis=1)
+    return int(((best != BLANK) & (best != np.roll(best, 1))).sum())
 
 
 def _boxes(line: PrintedLine, strip: Array, readings: list[Reading]) -> list[Box]:
@@ -103,7 +151,8 @@ def _boxes(line: PrintedLine, strip: Array, readings: list[Reading]) -> list[Box
     return boxes
 
 
-def _words(line: ReadLine, sheet: Sheet, size: tuple[int, int]) -> list[Word]:
+def _words(line: ReadLine, size: tuple[int, int]) -> list[Word]:
+    sheet = line.sheet
     boxes = np.array(line.boxes) + line.printed.box[:2] * 2
     corners = boxes[:, [[0, 1], [2, 1], [0, 3], [2, 3]]] @ sheet.to_scan[:, :2].T
     corners = np.clip((corners + sheet.to_scan[:, 2]).round(), 0, size).astype(int)

@@ -74,7 +74,7 @@ def find_lines(
     return [line for line in lines if line.ink.any()], dividers
 
 
-def to_strips(lines: list[PrintedLine]) -> list[Array]:
+def to_strips(lines: list[PrintedLine], pace: float) -> list[Array]:
     """A word or two say little about the size of type, so short lines borrow the page's."""
     inks = [line.straightened() for line in lines]
     bands = np.array([ink_band(ink) for ink in inks]).reshape(-1, 2)
@@ -85,7 +85,7 @@ def to_strips(lines: list[PrintedLine]) -> list[Array]:
     trust = np.where(heights > 1.3 * usual, 1, widths / (widths + 6 * usual))
     heights = trust * heights + (1 - trust) * usual
     return [
-        to_strip(ink, middle - height / 2, middle + height / 2)
+        to_strip(ink, middle - height / 2, middle + height / 2, pace)
         for ink, middle, height in zip(inks, bands.mean(axis=1), heights, strict=True)
     ]
 

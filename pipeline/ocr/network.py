@@ -69,7 +69,7 @@ def train(
 
 def _batches(draw: Callable[[], Sample], random: Random) -> Iterator[list[Sample]]:
     while True:
-        samples = [draw() for _ in range(400)]
+        samples = [draw() for _ in range(720)]
         groups = list(like_sized([strip for strip, _ in samples], 12))
         random.shuffle(groups)
         yield from ([samples[index] for index in group] for group in groups if len(group) > 3)

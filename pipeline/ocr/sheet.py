@@ -24,9 +24,9 @@ class Sheet:
     to_scan: Array  # 2 x 3: from these pixels to the scan's
 
 
-def prepare(image: Image.Image) -> Sheet | None:
+def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     """None if nothing on the page looks like print."""
-    grey = np.asarray(image.convert("L"))
+    grey = np.ascontiguousarray(np.rot90(np.asarray(image.convert("L")), quarter_turns))
     preview = min(1.0, 1 / round(max(grey.size / 5e6, 1) ** 0.5))
     ink = _ink(shrink(grey, preview))
     size = letter_size(ink > INKED)
@@ -48,8 +48,11 @@ def prepare(image: Image.Image) -> Sheet | None:
         extent = np.abs(turn[:, :2]) @ (width, height)
         turn[:, 2] += np.round((extent - (width, height)) / 2)
         ink = cv2.warpAffine(ink, turn, extent.astype(int).tolist(), flags=cv2.INTER_CUBIC)
-    stretch = np.array([[image.width / width], [image.height / height]])
-    return Sheet(ink, size * scale / preview, cv2.invertAffineTransform(turn) * stretch)
+    # To fractions of the turned page, then of the scan, then to the scan's pixels.
+    to_scan = cv2.invertAffineTransform(turn) / [[width], [height]]
+    for _ in range(quarter_turns):
+        to_scan = np.array([(0, 0, 1) - to_scan[1], to_scan[0]])
+    return Sheet(ink, size * scale / preview, to_scan * [[image.width], [image.height]])
 
 
 def shrink(image: Array, scale: float) -> Array:

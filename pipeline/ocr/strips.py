@@ -12,6 +12,8 @@ Array = NDArray[Any]
 
 STRIDE = 3  # columns of a strip for each step of the network's output
 MARGIN = 6  # empty columns at each end
+COLUMNS_A_CHARACTER = 9.5
+USUAL_PACE = 0.24
 
 
 def ink_band(ink: Array) -> tuple[float, float]:
@@ -21,16 +23,20 @@ def ink_band(ink: Array) -> tuple[float, float]:
     return float(top - 0.2 * (bottom - top)), float(bottom + 0.2 * (bottom - top))
 
 
-def to_strip(ink: Array, top: float, bottom: float) -> Array:
-    """`ink` and the result are bytes, with 0 for paper. Coarse print gets the cheaper height."""
+def to_strip(ink: Array, top: float, bottom: float, pace: float = USUAL_PACE) -> Array:
+    """`ink` and the result are bytes, with 0 for paper.
+
+    `pace` is the width of a character over the height of the band. The network needs about three
+    steps for each, so narrow old type is read large, and squat newsprint small and quickly.
+    """
     top, bottom = round(top), max(round(bottom), round(top) + 1)
     band = np.zeros((bottom - top, ink.shape[1]), np.uint8)
     rows = ink[max(top, 0) : max(bottom, 0)]
     band[max(-top, 0) :][: len(rows)] = rows
-    height = 36 if len(band) < 27 else 48
-    scale = height / len(band)
+    height = min(max(6 * round(1.75 / pace), 30), 48)
+    scale = min(max(COLUMNS_A_CHARACTER / pace, 0.75 * height), 1.3 * height) / len(band)
     size = max(round(band.shape[1] * scale), 1), height
-    if scale < 0.8:
+    if scale < 0.9:
         strip = cv2.resize(band, size, interpolation=cv2.INTER_AREA)
     else:
         strip = cv2.resize(cv2.GaussianBlur(band, (3, 3), 0.5), size)

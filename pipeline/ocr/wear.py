@@ -9,7 +9,9 @@ import numpy as np
 from pipeline.ocr.strips import Array, ink_band, to_strip
 
 
-def wear(ink: Array, height: float, bilevel: bool, random: Random, spread: float = 1) -> Array:
+def wear(
+    ink: Array, text: str, height: float, bilevel: bool, random: Random, spread: float = 1
+) -> Array:
     """A strip from `ink`, as if scanned with the line's band `height` pixels high.
 
     Ink that has been through a real press already needs less `spread`.
@@ -33,7 +35,9 @@ def wear(ink: Array, height: float, bilevel: bool, random: Random, spread: float
     image = _bilevel(image, random) if bilevel else _grey(image, height, random)
     scanned = (np.clip(image, 0, 1) * 255).astype(np.uint8)
     top, bottom = (row + random.gauss(0, 0.04 * height) for row in ink_band(scanned))
-    return to_strip(scanned, top, bottom)
+    # A page is read at one pace, from which each of its lines strays.
+    pace = width / max(bottom - top, 1) / (len(text) + 1) * random.uniform(0.75, 1.15)
+    return to_strip(scanned, top, bottom, pace)
 
 
 def _neighbours(ink: Array, band: float, random: Random) -> Array:
