@@ -12,10 +12,11 @@ from PIL import Image
 
 from pipeline.files import bundled, checksum
 from pipeline.ocr.alphabet import BLANK, PUNCTUATION, SPACE
+from pipeline.ocr.blots import Box
 from pipeline.ocr.decode import Reading, decode
 from pipeline.ocr.engine import Block, Word
 from pipeline.ocr.lexicon import Lexicon
-from pipeline.ocr.lines import Box, PrintedLine, find_lines, to_strips
+from pipeline.ocr.lines import PrintedLine, find_lines, to_strips
 from pipeline.ocr.order import reading_order
 from pipeline.ocr.sheet import INKED, Sheet, prepare
 from pipeline.ocr.strips import (
@@ -111,7 +112,7 @@ class Arabic:
     def probabilities(self, strips: Sequence[Array]) -> list[Array]:
         """For each strip, (steps, characters)."""
         outputs = {}
-        for group in like_sized(strips, 8):
+        for group in like_sized(strips, 6):
             batch = to_batch([strips[index] for index in group])
             output = np.exp(self._session.run(None, {"strips": batch})[0])
             for place, index in enumerate(group):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from pipeline.ocr.regions import Blots, gutters, morph
-from pipeline.ocr.sheet import shrink
+from pipeline.ocr.blots import Blots, morph, rescale
+from pipeline.ocr.regions import gutters
 from pipeline.ocr.strips import Array
 
 _SIZE = 7  # letter size at which lines are traced
@@ -19,9 +19,9 @@ class Baselines:
 
 
 def trace(mask: Array, upright_rules: Array, size: float) -> Baselines:
-    small = shrink(mask * 255, _SIZE / size)
+    small = rescale(mask * 255, _SIZE / size)
     scale = np.divide(small.shape, mask.shape)
-    walls = (shrink(upright_rules * 255, _SIZE / size) > 30).view(np.uint8)
+    walls = (rescale(upright_rules * 255, _SIZE / size) > 30).view(np.uint8)
     walls = morph(walls, cv2.MORPH_CLOSE, 1, 8 * _SIZE)
     inked = (small > 70).view(np.uint8)
     open_paper = (walls | gutters(inked, _SIZE)) == 0
@@ -39,7 +39,7 @@ def trace(mask: Array, upright_rules: Array, size: float) -> Baselines:
     pieces = Blots.of(ridges)
     lines = _join(pieces, by_ink, walls).take(pieces.labels)
 
-    rows, columns = np.nonzero(lines)
+    rows, columns = np.nonzero((lines > 0) & crest)
     numbers = lines[rows, columns]
     order = np.argsort(numbers, kind="stable")
     cores = np.zeros(small.shape, np.float32)
@@ -111,4 +111,4 @@ def _territory(cores: Array, shape: tuple[int, ...]) -> Array:
     )
     owners = np.concatenate([[0], cores[cores > 0]]).astype(np.int32).take(nearest, mode="clip")
     owners[distance > 1.15 * _SIZE] = 0
-    return cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    return cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST)

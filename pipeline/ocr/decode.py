@@ -116,7 +116,8 @@ def _search(steps: list[_Step], lexicon: Lexicon | None) -> list[_Path]:
             paths.pop()
     for path in paths:
         path.rating = path.finished * _rate(path.word, True, lexicon)
-    return paths
+    paths.sort(key=_Path.score, reverse=True)
+    return [path for path in paths[:6] if path.score() >= 0.005 * paths[0].score()]
 
 
 def _extend(path: _Path, character: str, step: int, lexicon: Lexicon | None) -> _Path:

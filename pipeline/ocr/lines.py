@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.ndimage import find_objects
 
 from pipeline.ocr.baselines import trace
-from pipeline.ocr.regions import Blots, Window, headlines, morph, rules, slabs
+from pipeline.ocr.blots import Blots, Box, Window, morph
+from pipeline.ocr.regions import headlines, level_rules, slabs, upright_rules
 from pipeline.ocr.sheet import INKED, letter_size
 from pipeline.ocr.strips import Array, ink_band, to_strip
-
-Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,8 @@ def find_lines(
         lines.append(_cut(ink, window, letters, np.zeros(1)))
         mask[window] &= ~letters
 
-    upright, level = rules(mask, size)
+    upright = upright_rules(mask, size)
+    level, dividers = level_rules(mask, size)
     mask &= ~morph(upright | level, cv2.MORPH_DILATE, 3, 3)
     blots = Blots.of(mask)
     broken_rule = (blots.height > 2 * size) & (blots.width < 0.45 * size)
@@ -60,17 +59,11 @@ def find_lines(
     speck = blots.area < 0.035 * size**2
     baselines = trace(blots.mask(text & ~speck), upright | blots.mask(broken_rule), size)
 
-    owners = _owners(blots, blots.mask(text), baselines.territory)
-    for number, window in enumerate(find_objects(owners), 1):
-        if window and window[0].stop - window[0].start > 0.5 * size:
-            letters = (owners[window] == number).view(np.uint8)
-            lines.append(_cut(ink, window, letters, baselines.curves[number]))
-    found = Blots.of(level)
-    dividers = [
-        (x, y, x + w, y + h)
-        for x, y, w, h in zip(found.left, found.top, found.width, found.height, strict=True)
-        if w
-    ]
+    owners = _owners(blots, text, baselines.territory)
+    for number in map(int, np.flatnonzero(owners.height > 0.5 * size)):
+        window = owners.window(number)
+        letters = (owners.labels[window] == number).view(np.uint8)
+        lines.append(_cut(ink, window, letters, baselines.curves[number]))
     return [line for line in lines if line.ink.any()], dividers
 
 
@@ -90,18 +83,20 @@ def to_strips(lines: list[PrintedLine], pace: float) -> list[Array]:
     ]
 
 
-def _owners(blots: Blots, mask: Array, territory: Array) -> Array:
-    """Each ink pixel's line. A blot stays whole unless it bridges two lines."""
-    inked = np.flatnonzero(mask)
-    blot, line = blots.labels.take(inked), territory.take(inked)
+def _owners(blots: Blots, text: Array, territory: Array) -> Blots:
+    """The ink of each line. A blot stays whole unless it bridges two lines."""
+    places, blot = blots.pixels
+    line = territory.take(places)
     count = int(line.max(initial=0)) + 1
-    pairs, votes = np.unique(blot.astype(np.int64) * count + line, return_counts=True)
-    clear = votes > 0.72 * blots.area[pairs // count]
+    pairs, votes = np.unique((blot * count + line)[::3], return_counts=True)
+    clear = votes > 0.72 * np.bincount(pairs // count, votes)[pairs // count]
     whole = np.full(len(blots.area), -1, np.int32)
     whole[pairs[clear] // count] = pairs[clear] % count
-    owners = np.zeros(mask.shape, np.int32)
-    owners.put(inked, np.where(whole[blot] >= 0, whole[blot], line))
-    return owners
+    whole[~text] = 0
+    owner = whole.take(blot)
+    owners = np.zeros(territory.shape, np.int32)
+    owners.ravel()[places] = np.where(owner >= 0, owner, line)
+    return Blots.labelled(owners, count)
 
 
 def _cut(ink: Array, window: Window, letters: Array, curve: Array) -> PrintedLine:
@@ -117,6 +112,10 @@ def _cut(ink: Array, window: Window, letters: Array, curve: Array) -> PrintedLin
 def _white_lines(ink: Array, window: Window, inside: Array, size: float) -> Iterator[PrintedLine]:
     negative = (255 - ink[window]) * morph(inside, cv2.MORPH_ERODE, 3, 3)
     own_size = letter_size(negative > INKED)
-    if own_size and own_size > 0.7 * size:
+    if not own_size or own_size < 0.7 * size:
+        return
+    blots = Blots.of((negative > INKED).view(np.uint8))
+    lettered = (blots.height > 0.4 * own_size) & (blots.height < 2.2 * own_size)
+    if blots.area[lettered].sum() > 0.6 * blots.area.sum():  # or it is a photograph
         for line in find_lines(negative, own_size, banners=False)[0]:
             yield replace(line, left=line.left + window[1].start, top=line.top + window[0].start)

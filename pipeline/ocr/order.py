@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.ocr.lines import Box
+from pipeline.ocr.blots import Box
 from pipeline.ocr.strips import Array
 
 

@@ -1,46 +1,12 @@
 """Takes out of a page what is not body text: pictures, banners, headlines and rules."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
+from pipeline.ocr.blots import Blots, Box, Window, morph
 from pipeline.ocr.strips import Array
-
-Window = tuple[slice, slice]
-
-
-@dataclass(frozen=True)
-class Blots:
-    """The connected components of a mask. Number 0 is the paper, and has no size."""
-
-    labels: Array
-    left: Array
-    top: Array
-    width: Array
-    height: Array
-    area: Array
-
-    @classmethod
-    def of(cls, mask: Array) -> "Blots":
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-        stats[0] = 0
-        return cls(labels, *stats.T)
-
-    def window(self, chosen: Array | int) -> Window:
-        top, left = self.top[chosen], self.left[chosen]
-        bottom, right = top + self.height[chosen], left + self.width[chosen]
-        return slice(np.min(top), np.max(bottom)), slice(np.min(left), np.max(right))
-
-    def mask(self, chosen: Array, window: Window = (slice(None), slice(None))) -> Array:
-        return chosen.view(np.uint8).take(self.labels[window])
-
-
-def morph(mask: Array, operation: int, width: float, height: float) -> Array:
-    kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
-    return cv2.morphologyEx(mask, operation, kernel, borderType=cv2.BORDER_CONSTANT, borderValue=0)
 
 
 def slabs(mask: Array, blots: Blots, size: float) -> Iterator[tuple[Window, Array]]:
@@ -84,16 +50,19 @@ def headlines(mask: Array, blots: Blots, size: float) -> Iterator[tuple[Window, 
     gap = np.maximum.outer(left, left) - np.minimum.outer(right, right)
     shared = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
     near = (gap < 1.1 * taller) & (shared > 0.5 * shorter) & (taller < 2.6 * shorter)
-    count, groups = connected_components(near, directed=False)
+    one, other = np.nonzero(near)
+    groups = np.arange(len(chosen))
+    while (groups[one] != groups[other]).any():
+        np.minimum.at(groups, one, groups[other])
 
     free = blots.area > 0
     middle = blots.top + blots.height / 2
-    rows = (chosen[groups == group] for group in range(count))
+    rows = (chosen[groups == group] for group in np.flatnonzero(np.bincount(groups) >= 3))
     for row in sorted(rows, key=lambda row: -blots.area[row].sum()):
         usual = np.quantile(blots.height[row], 0.7)
         down, across = blots.window(row)
         span = across.stop - across.start
-        if len(row) < 3 or usual < 1.55 * size or not free[row].all():
+        if usual < 1.55 * size or not free[row].all():
             continue
         if down.stop - down.start > 2.2 * usual or blots.width[row].sum() < 0.45 * span:
             continue
@@ -105,22 +74,29 @@ def headlines(mask: Array, blots: Blots, size: float) -> Iterator[tuple[Window, 
         if members.any():
             free &= ~members
             window = blots.window(members)
-            yield window, blots.mask(members, window)
+            yield window, members.view(np.uint8).take(blots.labels[window])
 
 
-def rules(mask: Array, size: float) -> tuple[Array, Array]:
-    """Masks of the upright rules and the level ones, even where letters touch them."""
-    upright = morph(morph(mask, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_OPEN, 1, 4.5 * size)
+def upright_rules(mask: Array, size: float) -> Array:
+    """Found as pixels, not as blots, because letters often touch them."""
+    return morph(morph(mask, cv2.MORPH_DILATE, 3, 1), cv2.MORPH_OPEN, 1, 4.5 * size)
+
+
+def level_rules(mask: Array, size: float) -> tuple[Array, list[Box]]:
     level = morph(morph(mask, cv2.MORPH_DILATE, 1, 3), cv2.MORPH_OPEN, 14 * size, 1)
-    # Heavy type can run together along its baseline, but a rule has paper on both sides.
-    found = Blots.of(level)
-    beside = morph(level, cv2.MORPH_DILATE, 1, 0.5 * size) & mask & ~level
-    clear = np.zeros(len(found.area), bool)
-    for rule in range(1, len(clear)):
-        rows, columns = found.window(rule)
-        around = slice(max(rows.start - round(size), 0), rows.stop + round(size)), columns
-        clear[rule] = beside[around].any(axis=0).mean() < 0.3
-    return upright, found.mask(clear)
+    boxes = []
+    for outline in cv2.findContours(level, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        around = slice(max(y - round(size), 0), y + height + round(size)), slice(x, x + width)
+        beside = (
+            morph(level[around], cv2.MORPH_DILATE, 1, 0.5 * size) & mask[around] & ~level[around]
+        )
+        # Heavy type can run together along its baseline, but a rule has paper on both sides.
+        if beside.any(axis=0).mean() < 0.3:
+            boxes.append((x, y, x + width, y + height))
+        else:
+            cv2.fillPoly(level, [outline], (0,))
+    return level, boxes
 
 
 def gutters(mask: Array, size: float) -> Array:

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from pipeline.ocr.blots import Blots, rescale
 from pipeline.ocr.strips import Array
 
 INKED = 110  # of 255: darker than this is ink
@@ -28,7 +29,7 @@ def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     """None if nothing on the page looks like print."""
     grey = np.ascontiguousarray(np.rot90(np.asarray(image.convert("L")), quarter_turns))
     preview = min(1.0, 1 / round(max(grey.size / 5e6, 1) ** 0.5))
-    ink = _ink(shrink(grey, preview))
+    ink = _ink(rescale(grey, preview))
     size = letter_size(ink > INKED)
     if size is None:
         return None
@@ -38,9 +39,9 @@ def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     scale = min(_LARGEST_SIZE * preview / size, max(1, _SMALLEST_SIZE * preview / size))
     scale = min(scale, (40e6 / grey.size) ** 0.5)
     if scale < preview:
-        ink = shrink(ink, scale / preview)
+        ink = rescale(ink, scale / preview)
     elif scale > preview:
-        ink = _ink(shrink(grey, scale))
+        ink = _ink(rescale(grey, scale))
 
     height, width = ink.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
@@ -55,17 +56,9 @@ def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     return Sheet(ink, size * scale / preview, to_scan * [[image.width], [image.height]])
 
 
-def shrink(image: Array, scale: float) -> Array:
-    while scale <= 0.5 and min(image.shape) > 1:  # OpenCV halves far faster than it scales
-        image, scale = cv2.resize(image, None, None, 0.5, 0.5, cv2.INTER_AREA), scale * 2
-    if scale == 1:
-        return image
-    size = [max(round(side * scale), 1) for side in image.shape[::-1]]
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-
-
 def letter_size(mask: Array) -> float | None:
-    _, _, width, height, area = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:].T
+    blots = Blots.of(mask.view(np.uint8))
+    width, height, area = blots.width, blots.height, blots.area
     # Dots, halftone and rules are solid, thin or long.
     lettered = (height >= 5) & (width > 0.7 * height) & (width < 6 * height)
     lettered &= (area < 0.68 * width * height) & (area > 0.1 * width * height)
@@ -78,17 +71,14 @@ def letter_size(mask: Array) -> float | None:
 
 def _ink(grey: Array) -> Array:
     """How much darker each pixel is than the paper around it, against the ink around it."""
-    coarse = shrink(grey, min(1, max(300 / max(grey.shape), 24 / min(grey.shape))))
-    sample = grey[::3, ::3]
-    if sample.mean() > cv2.medianBlur(np.ascontiguousarray(sample), 21).mean() and (
-        np.median(sample) < 128
-    ):
-        grey, coarse, sample = 255 - grey, 255 - coarse, 255 - sample  # a microfilm negative
+    step = max(min(max(grey.shape) // 300, min(grey.shape) // 24), 1)
+    sample = np.ascontiguousarray(grey[::3, ::3])
+    if sample.mean() < 128 and sample.mean() > cv2.medianBlur(sample, 21).mean():
+        grey, sample = 255 - grey, 255 - sample  # a microfilm negative
     if ((sample > 20) & (sample < 235)).mean() < 0.001:
         return 255 - grey
 
     def local_peak(image: Array, reach: int, floor: float) -> Array:
-        step = max(round(len(image) / len(coarse)), 1)
         peak = cv2.dilate(cv2.blur(image, (2, 2)), np.ones((step, step), np.uint8))[::step, ::step]
         peak = cv2.blur(cv2.medianBlur(np.ascontiguousarray(peak), reach), (3, 3))
         return np.maximum(peak, round(floor * np.quantile(peak, 0.85)))
@@ -104,7 +94,7 @@ def _ink(grey: Array) -> Array:
 def _skew(mask: Array, size: float) -> float:
     """The angle in degrees at which ink falls into the sharpest rows, column by column."""
     scale = min(1, 8 / size)
-    small = shrink(mask.view(np.uint8) * 255, scale)
+    small = rescale(mask.view(np.uint8) * 255, scale)
     rows, columns = np.nonzero(small > 100)
     if not len(rows):
         return 0
@@ -129,7 +119,8 @@ def _pitch(ink: Array, size: float) -> int:
     if len(ink) < 4 * last:
         return 0
     strips = max(round(ink.shape[1] / (6 * size)), 1)
-    rows = cv2.resize(ink, (strips, len(ink)), interpolation=cv2.INTER_AREA).astype(np.float32)
+    rows = ink[:, : ink.shape[1] // strips * strips].reshape(len(ink) * strips, -1)
+    rows = cv2.reduce(rows, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32F).reshape(len(ink), strips)
     rows -= cv2.blur(rows, (1, last))
     likeness = np.array([np.vdot(rows[lag:], rows[:-lag]) for lag in range(first, last)])
     peaks = np.flatnonzero((likeness[1:-1] > likeness[:-2]) & (likeness[1:-1] >= likeness[2:])) + 1
