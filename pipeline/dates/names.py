@@ -18,7 +18,7 @@ _PAGE_WORDS = "p|pg|page|ص|صفحه"
 _ISSUE_WORDS = "i|n|no|nr|num|issue|ع|عدد|العدد"
 _COUNTED = re.compile(
     rf"(?<![^\W\d_])(?:(?P<page>{_PAGE_WORDS})|(?P<issue>{_ISSUE_WORDS})"
-    r"|v|vol|img|image|dsc|dscn|scan|doc|file|id|article|item|oclc|رقم|مقال)[ _.-]?(?P<number>\d+)"
+    r"|v|vol|img|image|dsc|dscn|scan|id|oclc|رقم)[ _.-]?(?P<number>\d+)"
     r"(?!\d|[-_.]\d\d?[-_.]\d)"
 )
 _YEAR = r"(1[2-9]\d\d|20\d\d)"

@@ -28,6 +28,7 @@ def read_sources(
     """
     from pipeline.sources import reading
 
+    reading.check(sources, options)
     return reading.read(sources, options, work, ocr, known)
 
 

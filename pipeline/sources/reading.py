@@ -28,20 +28,16 @@ if TYPE_CHECKING:
 Record = SourceFile | Document | Skipped
 
 
-def read(
-    sources: Sequence[Path],
-    options: ReadOptions,
-    work: Path,
-    ocr: OcrSettings | None,
-    known: Container[str],
-) -> Iterator[Record]:
-    Labels(options)  # refuses a bad pattern or date before anything is read
-    _require(sources)
-    return _read(sources, options, work, ocr, known)
+def check(sources: Sequence[Path], options: ReadOptions) -> None:
+    """Refuses a missing source, a bad pattern or a bad date before anything is read."""
+    Labels(options)
+    for source in sources:
+        if not source.exists():
+            raise AzminaError("sources.missing", source=str(source))
 
 
 def columns(sources: Sequence[Path]) -> list[str]:
-    _require(sources)
+    check(sources, ReadOptions())
     names: dict[str, None] = {}
     with _listed(sources) as (entries, _):
         for entry in entries:
@@ -49,12 +45,6 @@ def columns(sources: Sequence[Path]) -> list[str]:
                 for table in _tables(entry, format_of(entry), ReadOptions()):
                     names |= dict.fromkeys(filter(None, table.header))
     return list(names)
-
-
-def _require(sources: Sequence[Path]) -> None:
-    for source in sources:
-        if not source.exists():
-            raise AzminaError("sources.missing", source=str(source))
 
 
 @contextmanager
@@ -70,7 +60,7 @@ def _listed(
         yield entries, [refusal for refusal in found if isinstance(refusal, Skipped)]
 
 
-def _read(
+def read(
     sources: Sequence[Path],
     options: ReadOptions,
     work: Path,

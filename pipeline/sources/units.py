@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -60,7 +60,8 @@ def group(entries: Sequence[Entry]) -> list[Unit]:
     by_place = defaultdict(list)
     for unit in units.values():
         by_place[unit.entry.place].append(unit)
-    claimed = [
+    claimed = list(_page_furniture(units.values(), by_place))
+    claimed += [
         entry
         for unit in units.values()
         if unit.format == "mets"
@@ -79,6 +80,16 @@ def _identified(entry: Entry) -> Unit:
         return Unit(entry, format_of(entry))
     except Exception as error:
         return Unit(entry, "", notes=[Skipped(entry.name, 0, reason(error))])
+
+
+def _page_furniture(units: Iterable[Unit], by_place: dict[str, list[Unit]]) -> Iterator[Entry]:
+    """A browser saves a page's logos and frames in NAME_files. They are no scans or articles."""
+    for unit in units:
+        name, is_inside, _ = unit.entry.place.partition("_files/")
+        for page in by_place.get(name, ()) if is_inside else ():
+            if page.format == "webpage":
+                page.note(unit.entry.name, Message("sources.furniture", {"page": page.entry.name}))
+                yield unit.entry
 
 
 def _claim_pages(issue: Unit, by_place: dict[str, list[Unit]]) -> list[Entry]:

@@ -39,6 +39,13 @@ def test_web_pages(folder):
     assert found == [("2019-05-01", "عنوان", text), ("1975", "عنوان", text)]
 
 
+def test_the_pictures_of_a_saved_page_are_not_scans(folder):
+    folder.write("1975.html", "<p>text</p>")
+    folder.write("1975_files/logo.png", "picture")
+    assert folder.texts() == [("1975", "text")]
+    assert folder.skipped == [("1975_files/logo.png", 0, "furniture")]
+
+
 def test_word_documents(folder):
     body = """<w:p><w:r><w:t>الح</w:t></w:r><w:r><w:t>زب</w:t><w:tab/><w:t>قال</w:t></w:r>
     <w:del><w:r><w:delText>gone</w:delText></w:r></w:del></w:p><w:p><w:r><w:t>b</w:t></w:r></w:p>"""
