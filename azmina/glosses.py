@@ -40,7 +40,7 @@ def set_glosses(library: Library, glosses: dict[str, str]) -> None:
 
     if any(len(gloss) > LONGEST_GLOSS for gloss in glosses.values()):
         raise AzminaError("scene.long_gloss", limit=LONGEST_GLOSS)
-    with FileLock(library.folder / "_locks" / f"{_FILE}.lock"):
+    with library.writing(), FileLock(library.folder / "_locks" / f"{_FILE}.lock"):
         typed = {_key(word): " ".join(gloss.split()) for word, gloss in glosses.items()}
         kept = {key: gloss for key, gloss in (_read(library) | typed).items() if key and gloss}
         write_atomically(library.folder / _FILE, json.dumps(kept, ensure_ascii=False).encode())

@@ -42,28 +42,27 @@ def take_in(
 ) -> Counter[int]:
     """Adds what the store lacks. Without `ocr`, returns the scans that await it, by year."""
     # A file that lost rows is read again, since new options may save them.
-    troubled = "SELECT file FROM skipped WHERE key != ?"
-    query = f"SELECT checksum FROM files WHERE file NOT IN ({troubled})"
-    known = {checksum for (checksum,) in store.rows(query, _DUPLICATE)}
-    earlier = set(store.rows("SELECT file, checksum FROM files"))
-    again: set[str] = set()
+    troubled = "SELECT source FROM skipped WHERE key != ?"
+    earlier = {checksum for (checksum,) in store.rows("SELECT checksum FROM files")}
+    known = earlier - {checksum for (checksum,) in store.rows(troubled, _DUPLICATE)}
+    source = ""
     scans: Counter[int] = Counter()
     with progress("build.reading") as bar:
         for record in read_sources(sources, options, work=work, ocr=ocr, known=known):
             if isinstance(record, SourceFile):
-                if (record.file, record.checksum) in earlier:
-                    again.add(record.file)
-                    forget = "DELETE FROM skipped WHERE file = ? AND key != ?"
-                    store.rows(forget, record.file, _DUPLICATE)
+                source = record.checksum
+                if source in earlier:
+                    forget = "DELETE FROM skipped WHERE source = ? AND key != ?"
+                    store.rows(forget, source, _DUPLICATE)
                 store.add_file(record)
             elif isinstance(record, Skipped):
-                store.add_skipped(record)
+                store.add_skipped(record, source)
             elif _awaits_ocr(record):
                 scans[int(record.date[:4])] += 1
             elif store.add(record):
                 bar.update()
-            elif record.file not in again:
-                store.add_skipped(Skipped(record.file, record.row, Message(_DUPLICATE)))
+            elif source not in earlier:
+                store.add_skipped(Skipped(record.file, record.row, Message(_DUPLICATE)), source)
     store.connection.commit()
     return scans
 

@@ -33,6 +33,15 @@ class Library:
         found = (path.parent.name for path in self.folder.glob(f"*/{MANIFEST}"))
         return sorted(name for name in found if _NAME.fullmatch(name))
 
+    def state(self) -> list[tuple[str, int, int]]:
+        """Changes whenever an archive, or anything that the user keeps here, does."""
+        state = []
+        for path in (*self.folder.glob("*.json"), *self.folder.glob("*/*.json")):
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                state.append((str(path), status.st_ino, status.st_mtime_ns))
+        return state
+
     def home(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
             raise AzminaError("library.bad_name", name=name[:80])
@@ -84,12 +93,19 @@ class Library:
         from filelock import FileLock, Timeout
 
         home = self.home(name)
-        try:
+        with self.writing():
             (self.folder / "_locks").mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "_locks" / f"{name}.lock", timeout=0):
-                yield home
-        except Timeout:
-            raise AzminaError("library.busy", name=name) from None
+            try:
+                with FileLock(self.folder / "_locks" / f"{name}.lock", timeout=0):
+                    yield home
+            except Timeout:
+                raise AzminaError("library.busy", name=name) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Explains a full disk or a folder that may not be written to."""
+        try:
+            yield
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
                 raise

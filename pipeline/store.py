@@ -23,7 +23,8 @@ CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, day, size, digest 
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, text);
 CREATE TABLE IF NOT EXISTS scans (id INTEGER PRIMARY KEY, image, frame, width, height, boxes);
 CREATE TABLE IF NOT EXISTS files (file, checksum, PRIMARY KEY (checksum, file));
-CREATE TABLE IF NOT EXISTS skipped (file, row, key, blanks, PRIMARY KEY (file, row, key, blanks));
+CREATE TABLE IF NOT EXISTS skipped (file, row, key, blanks, source, UNIQUE (file, row, key, blanks));
+CREATE INDEX IF NOT EXISTS skipped_by_source ON skipped (source);
 DROP TABLE IF EXISTS spellings;
 CREATE TABLE spellings (word, spelling, count, PRIMARY KEY (word, spelling)) WITHOUT ROWID;
 """
@@ -69,9 +70,10 @@ class Store:
     def add_file(self, source: SourceFile) -> None:
         self.rows("INSERT OR IGNORE INTO files VALUES (?, ?)", *astuple(source))
 
-    def add_skipped(self, skip: Skipped) -> None:
-        reason = (skip.reason.key, json.dumps(skip.reason.values))
-        self.rows("INSERT OR IGNORE INTO skipped VALUES (?, ?, ?, ?)", skip.file, skip.row, *reason)
+    def add_skipped(self, skip: Skipped, source: str) -> None:
+        """`source` is the checksum of the file that it was in."""
+        values = (skip.file, skip.row, skip.reason.key, json.dumps(skip.reason.values), source)
+        self.rows("INSERT OR IGNORE INTO skipped VALUES (?, ?, ?, ?, ?)", *values)
 
     def add_spellings(self, spellings: Iterable[tuple[int, str, int]]) -> None:
         self.connection.executemany("INSERT INTO spellings VALUES (?, ?, ?)", spellings)
@@ -102,7 +104,7 @@ class Store:
         return self.rows(query, word)
 
     def skipped(self, most: int = -1) -> list[Skipped]:
-        rows = self.rows("SELECT * FROM skipped ORDER BY rowid LIMIT ?", most)
+        rows = self.rows("SELECT file, row, key, blanks FROM skipped ORDER BY rowid LIMIT ?", most)
         return [Skipped(f, row, Message(key, json.loads(blanks))) for f, row, key, blanks in rows]
 
     def checksum(self) -> str:

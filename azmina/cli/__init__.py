@@ -1,11 +1,13 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
 import io
+import json
+import os
 import sys
 
 import click
 
-from azmina.cli import archives, frames, options, questions
+from azmina.cli import archives, frames, ocr, options, questions, serving
 from pipeline.messages import AzminaError, say
 
 
@@ -21,6 +23,9 @@ def evaluate() -> None:
 
 
 for command in (
+    serving.demo,
+    serving.serve,
+    ocr.ocr,
     archives.build,
     archives.info,
     archives.export_vectors,
@@ -32,15 +37,19 @@ for command in (
     questions.compare,
 ):
     cli.add_command(command)
+evaluate.add_command(ocr.evaluate_ocr)
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows pipes would not take Arabic
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        cli(prog_name="azmina")
+        cli(arguments, prog_name="azmina")
     except AzminaError as error:
+        if os.environ.get("AZMINA_PROGRESS") == "json":  # the page says it in the user's language
+            said = {"error": error.message.key, "values": error.message.values}
+            sys.exit("\n" + json.dumps(said | {"at": [error.file, error.row]}))
         sys.exit(f"azmina: {options.printable(str(error))}")
     except OSError as error:
         cause = str(error.strerror or error)

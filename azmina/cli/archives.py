@@ -47,6 +47,7 @@ _sources = click.Path(path_type=Path)
 @click.option("--engine", type=click.Choice(ENGINES), help="The OCR engine for scans.")
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler for the OCR.")
 @click.option("--phrases", type=click.Choice(["on", "off"]), help="Default: on.")
+@click.option("--phrase", "own_phrases", multiple=True, help="A phrase of your own.")
 @click.option("--phrase-list", type=_sources, help="A text file of your own phrases, one a line.")
 @click.option("--distinguish", multiple=True, type=click.Choice(MERGING), help="Switch a rule off.")
 @click.option("--min-count", type=click.IntRange(1), help="Default: by the archive's size.")
@@ -78,7 +79,7 @@ def build(
     if (add and replace) or ((add or replace or dry_run) and not sources):
         raise AzminaError("build.add_or_replace")
     if phrase_list:
-        choices["own_phrases"] = building.read_phrases(phrase_list)
+        choices["own_phrases"] = named["own_phrases"] + building.read_phrases(phrase_list)
     if dry_run:
         _preview(sources, choices, as_json)
         return
@@ -96,12 +97,15 @@ def build(
 def _preview(sources: tuple[Path, ...], choices: dict[str, Any], as_json: bool) -> None:
     from pipeline.build import read_options_from, settings_from
     from pipeline.intake import preview, why_nothing
+    from pipeline.sources import columns
 
     found = preview(sources, read_options_from(choices), settings_from(choices))
     if as_json:
         totals = {"documents": sum(year.documents for year in found.years)}
         said = {"skipped": _skips(found.skipped), "warnings": [w.text() for w in found.warnings]}
-        print_json(totals | asdict(found) | said)
+        print_json(
+            totals | asdict(found) | said | {"notes": found.warnings, "columns": columns(sources)}
+        )
     else:
         counts = {year.year: (year.documents, year.tokens) for year in found.years}
         years = sorted(counts.keys() | found.scans.keys())
@@ -114,7 +118,10 @@ def _preview(sources: tuple[Path, ...], choices: dict[str, Any], as_json: bool) 
 
 
 def _skips(skipped: "list[Skipped]") -> list[dict[str, object]]:
-    return [{"file": s.file, "row": s.row, "reason": s.reason.text()} for s in skipped]
+    return [
+        {"file": s.file, "row": s.row, "reason": s.reason.text()} | asdict(s.reason)
+        for s in skipped
+    ]
 
 
 def _print_skipped(skipped: "list[Skipped]", err: bool = False) -> None:

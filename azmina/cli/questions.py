@@ -117,6 +117,7 @@ def passages(
 @click.command()
 @options.archive_options
 @options.year_options
+@click.option("--least", default=0, help="Leave out words with fewer uses.")
 @click.option("--ends", is_flag=True, help="Compare only the first period with the last.")
 @_top_option
 @options.json_option

@@ -109,8 +109,8 @@ class Sheet:
             if x > margin and x + across > self.width:
                 x, y = margin, y + step
             place = self.width - x - size / 2 if self._mirrored else x + size / 2
-            dots.append(Dot(place, y, size * 0.6, key.colour, key.hollow))
-            if key.ringed:
+            dots.append(Dot(place, y, size * 0.6, key.colour, key.shape == "hollow"))
+            if key.shape == "ringed":
                 dots.append(Dot(place, y, size * 0.6 * RING, key.colour, True, 0.55))
             write(key.text, x + size * 1.5, y, "muted")
             x += across

@@ -49,16 +49,26 @@ class Changes:
 
 
 def changes(
-    archive: Archive, *, start: Date = None, end: Date = None, ends: bool = False, top: int = 50
+    archive: Archive,
+    *,
+    start: Date = None,
+    end: Date = None,
+    ends: bool = False,
+    least: int = 0,
+    top: int = 50,
 ) -> Changes:
-    """Over all the periods from `start` to `end`, or with `ends`, between those two alone."""
+    """Over all the periods from `start` to `end`, or with `ends`, between those two alone.
+
+    `least` leaves out the words with fewer uses there.
+    """
     text, chosen = archive.text, periods_between(archive, start, end)
     if len(chosen) < 2:
         raise AzminaError("query.one_period")
     chosen = [chosen[0], chosen[-1]] if ends else chosen
-    marked = np.isin(range(len(archive.periods)), chosen) & ~archive.function[text.tested, None]
+    uses = text.summary.uses[:, chosen].sum(axis=1)
+    wanted = ~archive.function[text.tested] & (uses >= least)
+    marked = np.isin(range(len(archive.periods)), chosen) & wanted[:, None]
     outcome = shuffle_test(text.summary, marked)
-    uses = archive.counts[text.tested][:, chosen].sum(axis=1)
     listed, significant = ranked(archive, text.tested, uses, outcome, top)
     counted = counted_periods(text.summary, marked)
     for change in listed[:DESCRIBED]:

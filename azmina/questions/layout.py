@@ -13,6 +13,7 @@ from pipeline.arrays import Floats, Marks, unit
 
 INNER_RADIUS = 0.3  # of the nearest neighbour; the furthest is at 1
 _STEPS = 30
+_ROOM = 0.12  # between two dots
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ def directions(vectors: Floats, offsets: Floats, radii: Floats, dimensions: int)
             np.maximum(squares + squares[:, None] - 2 * points @ points.T, 1e-4)
         )
         points = radius * unit((weights - pushes) @ points + pushes.sum(axis=1)[:, None] * points)
-    return unit(points) if dimensions == 3 else _spread(np.arctan2(*points.T[::-1]), present > 0)
+    if dimensions == 3:
+        return unit(points)
+    angles = _part(_spread(np.arctan2(*points.T[::-1]), present > 0), radii)
+    return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 
 def _spread(angles: Floats, present: Marks) -> Floats:
@@ -74,4 +78,23 @@ def _spread(angles: Floats, present: Marks) -> Floats:
             even = np.exp(2j * np.pi * np.arange(len(words)) / len(words))
             wanted[ordered] += even * np.exp(1j * np.angle(np.vdot(even, headings[ordered])))
         headings = np.exp(1j * np.angle(headings + wanted / present.sum(axis=0)))
-    return np.stack([headings.real, headings.imag], axis=1)
+    return np.angle(headings)
+
+
+def _part(angles: Floats, radii: Floats) -> Floats:
+    """Turns apart any two words whose dots would touch in some period."""
+    pairs = []
+    for frame in radii:
+        words = np.flatnonzero(frame)
+        first, second = (words[side] for side in np.triu_indices(len(words), 1))
+        room = min(_ROOM, 2.5 / max(len(words), 1)) ** 2 - (frame[first] - frame[second]) ** 2
+        needed = np.sqrt(np.maximum(room, 0) / (frame[first] * frame[second]))
+        pairs.append(np.array([first, second, needed])[:, needed > 0])
+    first, second, needed = np.hstack(pairs)
+    first, second = first.astype(int), second.astype(int)
+    for _ in range(_STEPS // 2):
+        apart = (angles[first] - angles[second] + np.pi) % (2 * np.pi) - np.pi
+        push = np.copysign(np.maximum(needed - np.abs(apart), 0), apart) / 2
+        turn = np.bincount(first, push, len(angles)) - np.bincount(second, push, len(angles))
+        angles = angles + np.clip(turn, -0.05, 0.05)
+    return angles

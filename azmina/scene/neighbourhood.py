@@ -80,7 +80,7 @@ def legend(periods: list[PeriodNeighbours], dress: Dress, language: str) -> list
     plain = dress.colours is None
     keys = [Key(say("scene.neighbour", language), "word")] if plain else list(dress.legend)
     if any(neighbour.new for neighbour in shown):
-        keys.append(Key(say("scene.new", language), "new" if plain else "muted", ringed=True))
+        keys.append(Key(say("scene.new", language), "new" if plain else "muted", "ringed"))
     if any(map(is_shaky, shown)):
-        keys.append(Key(say("scene.shaky", language), "word" if plain else "muted", hollow=True))
+        keys.append(Key(say("scene.shaky", language), "word" if plain else "muted", "hollow"))
     return keys

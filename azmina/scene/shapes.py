@@ -25,8 +25,8 @@ class Canvas:
 
 
 CANVASES = {
-    "wide": Canvas(960, 640, 18),
-    "half": Canvas(620, 560, 15),
+    "wide": Canvas(940, 540, 18.5),
+    "half": Canvas(640, 500, 16),
     "panel": Canvas(440, 420, 13.5),
     "phone": Canvas(360, 470, 12.5),
 }
@@ -77,8 +77,7 @@ class Line:
 class Key:
     text: str
     colour: str
-    hollow: bool = False
-    ringed: bool = False
+    shape: str = ""  # hollow or ringed
 
 
 @dataclass(frozen=True)

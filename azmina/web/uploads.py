@@ -1,0 +1,43 @@
+"""Files dropped on the page. They wait in the library until a build takes them into its archive."""
+
+import re
+import shutil
+import time
+from pathlib import Path
+from typing import IO
+
+from pipeline.library import Library
+from pipeline.messages import AzminaError
+
+LARGEST_UPLOAD = 50 << 30  # bytes in one file
+_DEEPEST = 30
+_KEPT_SECONDS = 24 * 3600
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]')
+
+
+def waiting(library: Library, draft: str) -> Path:
+    if not re.fullmatch(r"[a-z]{16}", draft):  # letters, which no reader can take for a date
+        raise AzminaError("web.no_page")
+    return library.folder / "_uploads" / draft
+
+
+def receive(library: Library, draft: str, name: str, stream: IO[bytes]) -> None:
+    """`name` may have folders, whose names may hold the dates."""
+    steps = [_UNSAFE.sub("_", step).rstrip(". ") for step in name.strip("/").split("/")]
+    if not all(steps) or len(steps) > _DEEPEST or max(len(step.encode()) for step in steps) > 240:
+        raise AzminaError("web.bad_upload", name=name[:80])
+    folder = waiting(library, draft)
+    if not folder.exists():
+        for old in folder.parent.glob("*"):
+            if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
+    path = folder.joinpath(*steps)
+    with library.writing():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = folder.with_name(f"{draft}-{id(stream)}.partial")
+        try:
+            with partial.open("wb") as file:
+                shutil.copyfileobj(stream, file, 1 << 20)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
