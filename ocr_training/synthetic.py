@@ -7,7 +7,7 @@ from random import Random
 from ocr_training.text import MODERN, OLD, articles
 from ocr_training.typeset import LETTERPRESS, NEWSPRINT, typeset
 from pipeline.ocr.alphabet import DIGITS
-from pipeline.ocr.network import Sample
+from pipeline.ocr.strips import Sample
 from pipeline.ocr.wear import wear
 
 _EASTERN = str.maketrans(DIGITS[10:], DIGITS[:10])

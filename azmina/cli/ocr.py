@@ -12,7 +12,7 @@ from azmina.cli.options import print_json, print_table, printable
 from pipeline.messages import AzminaError, say
 from pipeline.ocr.settings import ENGINES, OcrSettings
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _scan_options = options.together(
     click.argument("sources", nargs=-1, required=True, type=click.Path(path_type=Path)),
@@ -34,8 +34,9 @@ _scan_options = options.together(
 @click.command()
 @click.option("--out", required=True, type=_FOLDER, help="The folder for the ALTO files.")
 @click.option("--engine", type=click.Choice(ENGINES), help="Default: azmina for Arabic.")
+@click.option("--adapt", is_flag=True, help="First learn the typeface of these scans.")
 @_scan_options
-def ocr(sources: tuple[Path, ...], out: Path, as_json: bool, **chosen: Any) -> None:
+def ocr(sources: tuple[Path, ...], out: Path, adapt: bool, as_json: bool, **chosen: Any) -> None:
     """Read TIFF, PNG, JPEG, JPEG 2000 and PDF scans into ALTO, a file a page.
 
     Stop it at any time: the same command carries on where it left off.
@@ -45,6 +46,10 @@ def ocr(sources: tuple[Path, ...], out: Path, as_json: bool, **chosen: Any) -> N
 
     settings = OcrSettings(**chosen)
     pages, unopened = list_pages(sources)
+    if adapt:
+        from pipeline.ocr.adaptation import adapted
+
+        settings = adapted(settings, pages, out / "adapted.onnx")
     counts = {"read": 0, "reused": 0}
     failed = []
     for result in chain(unopened, recognise(pages, out, settings)):

@@ -11,7 +11,8 @@ import onnxruntime
 from PIL import Image
 
 from pipeline.files import bundled, checksum
-from pipeline.ocr.alphabet import BLANK, PUNCTUATION, SPACE
+from pipeline.messages import AzminaError
+from pipeline.ocr.alphabet import ALPHABET, BLANK, PUNCTUATION, SPACE
 from pipeline.ocr.blots import Box
 from pipeline.ocr.decode import Reading, decode
 from pipeline.ocr.engine import Block, Word
@@ -59,9 +60,13 @@ class Arabic:
         cv2.setNumThreads(1)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            model.read_bytes(), options, ["CPUExecutionProvider"]
-        )
+        try:
+            self._session = onnxruntime.InferenceSession(
+                model.read_bytes(), options, ["CPUExecutionProvider"]
+            )
+            self.probabilities([np.zeros((30, 30), np.uint8)])[0].reshape(10, len(ALPHABET))
+        except Exception as error:  # onnxruntime's errors share no other base
+            raise AzminaError("ocr.bad_model", file=str(model)) from error
         self.lexicon: Lexicon | None = Lexicon(bundled("data/ocr"))
         self.version = checksum(model)[:12]
 
@@ -106,13 +111,13 @@ class Arabic:
         if not sureness:
             return _View(sheet, lines, rules, 0, USUAL_PACE)
         steps = [len(output) / (_characters(output) + 1) for output in outputs]
-        pace = USUAL_PACE * float(np.quantile(steps, 0.4)) * STRIDE / COLUMNS_A_CHARACTER
+        pace = USUAL_PACE * float(np.median(steps)) * STRIDE / COLUMNS_A_CHARACTER
         return _View(sheet, lines, rules, float(np.quantile(sureness, 0.7)), pace)
 
     def probabilities(self, strips: Sequence[Array]) -> list[Array]:
         """For each strip, (steps, characters)."""
         outputs = {}
-        for group in like_sized(strips, 6):
+        for group in like_sized(strips, 4):
             batch = to_batch([strips[index] for index in group])
             output = np.exp(self._session.run(None, {"strips": batch})[0])
             for place, index in enumerate(group):

@@ -15,7 +15,7 @@ _SIZE = 7  # letter size at which lines are traced
 @dataclass(frozen=True)
 class Baselines:
     territory: Array  # for each pixel the number of the nearest line; 0 if none is near
-    curves: dict[int, Array]  # polynomials that give a line's row from the column
+    curves: Array  # for each line, the polynomial that gives its row from the column
 
 
 def trace(mask: Array, upright_rules: Array, size: float) -> Baselines:
@@ -31,7 +31,7 @@ def trace(mask: Array, upright_rules: Array, size: float) -> Baselines:
     crest = density >= morph(density, cv2.MORPH_DILATE, 1, 1.7 * _SIZE)
     written = crest & (inked > 0)
     if not written.any():
-        return Baselines(np.zeros(mask.shape, np.int32), {})
+        return Baselines(np.zeros(mask.shape, np.int32), np.zeros((1, 3)))
     crest &= density > 0.2 * np.median(density[written])
     by_ink = morph(inked, cv2.MORPH_DILATE, 1, _SIZE)
     near_ink = morph(by_ink, cv2.MORPH_CLOSE, 2 * _SIZE, 1)
@@ -39,24 +39,31 @@ def trace(mask: Array, upright_rules: Array, size: float) -> Baselines:
     pieces = Blots.of(ridges)
     lines = _join(pieces, by_ink, walls).take(pieces.labels)
 
-    rows, columns = np.nonzero((lines > 0) & crest)
-    numbers = lines[rows, columns]
-    order = np.argsort(numbers, kind="stable")
-    cores = np.zeros(small.shape, np.float32)
-    curves = {}
-    for points in (
-        np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1) if len(order) else []
-    ):
-        x, y, number = columns[points], rows[points], int(numbers[points[0]])
-        degree = int(np.searchsorted([8 * _SIZE, 24 * _SIZE], np.ptp(x)))
-        curves[number] = np.polyfit(x / scale[1], y / scale[0], degree)
-        across = np.arange(x.min(), x.max() + 1)
-        baseline = np.polyval(curves[number], across / scale[1]) * scale[0]
-        for rise in (0, 0.3 * _SIZE):  # letters reach further up than down
-            cores[np.clip((baseline - rise).round(), 0, len(small) - 1).astype(int), across] = (
-                number
-            )
-    return Baselines(_territory(cores, mask.shape), curves)
+    curves, cores = _fit(lines * crest)
+    stretch = np.array([scale[1] ** 2, scale[1], 1]) / scale[0]
+    return Baselines(_territory(cores, mask.shape), curves * stretch)
+
+
+def _fit(lines: Array) -> tuple[Array, Array]:
+    """A parabola through each line's points, and an image of the parabolas."""
+    rows, columns = np.nonzero(lines)
+    line, count = lines[rows, columns], int(lines.max()) + 1
+    middle = np.bincount(line, columns, count) / np.maximum(np.bincount(line, minlength=count), 1)
+    reach = 10 * _SIZE
+    powers = np.vander((columns - middle[line]) / reach, 5, increasing=True).T
+    sums = np.array([np.bincount(line, power, count) for power in powers]).T
+    targets = np.array([np.bincount(line, power * rows, count) for power in powers[:3]]).T
+    # Slope and bend are held back, so that only long lines get any.
+    system = sums[:, np.add.outer(range(3), range(3))] + np.diag([1e-9, 5, 10])
+    level, slope, bend = np.linalg.solve(system, targets[..., None])[..., 0].T
+    slope, bend = slope / reach, bend / reach**2
+    curves = np.array([bend, slope - 2 * bend * middle, level + (bend * middle - slope) * middle])
+
+    cores = np.zeros(lines.shape, np.int32)
+    baseline = np.polyval(curves[:, line], columns)
+    for rise in (0, 0.3 * _SIZE):  # letters reach further up than down
+        cores[np.clip((baseline - rise).round(), 0, len(lines) - 1).astype(int), columns] = line
+    return curves.T, cores
 
 
 def _join(pieces: Blots, by_ink: Array, walls: Array) -> Array:
@@ -100,7 +107,7 @@ def _join(pieces: Blots, by_ink: Array, walls: Array) -> Array:
             continue
         other = int(np.flatnonzero(beside)[gap[beside].argmin()])
         ruled = walls[int(right_row[piece]), right[piece] - 1 : left[other] + 1].any()
-        if not ruled and (gap[other] <= 0 or not is_gutter(piece, other)):
+        if not ruled and (gap[other] < 0.4 * _SIZE or not is_gutter(piece, other)):
             line[piece] = line[other]
     return np.where(np.bincount(line, width, count)[line] > 0.7 * _SIZE, line, 0)
 
@@ -109,6 +116,7 @@ def _territory(cores: Array, shape: tuple[int, ...]) -> Array:
     distance, nearest = cv2.distanceTransformWithLabels(
         (cores == 0).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    owners = np.concatenate([[0], cores[cores > 0]]).astype(np.int32).take(nearest, mode="clip")
+    owners: Array = np.insert(cores[cores > 0], 0, 0)
+    owners = owners.take(nearest, mode="clip")
     owners[distance > 1.15 * _SIZE] = 0
     return cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST)

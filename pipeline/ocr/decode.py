@@ -5,8 +5,11 @@ readings of each part; then neighbouring parts vote on each other's readings.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from math import prod
+from operator import mul
 
 import numpy as np
 
@@ -19,11 +22,15 @@ WORD_WEIGHT = 0.5  # of the word list against the print
 PAIR_WEIGHT = 0.5
 LETTER_BONUS = 2.0  # the list favours short words; this makes up for it
 MARK = 0.4  # the rating of a digit or a punctuation mark
-BEAM = 12
-HOPELESS = 3e-4  # a reading this far behind the best is given up
+SURE = 0.98  # a space this likely is not questioned
+BEAM = 10
+FAINTEST = 0.001  # a reading this far behind the best is always given up
+CLEAR = 0.05  # and one this close is always followed
+RIVAL = 0.01  # the frequency of the commonest word that a misreading is likely to hide
 
+_LONGEST = 40  # letters in a word; ornaments can look like endless ones
 _FOLDED = {letter: fold(letter) for letter in LETTERS}
-_WORD = re.compile(f"[{LETTERS}]+")
+_WORD = re.compile(f"[{LETTERS}]{{1,{_LONGEST}}}")
 
 _Step = tuple[int, float, list[tuple[str, float]]]  # its number, the blank, the other characters
 
@@ -54,37 +61,71 @@ class _Path:
 
 def decode(probabilities: Array, lexicon: Lexicon | None) -> list[Reading]:
     """The words of a line in reading order. `probabilities` is (steps, characters)."""
-    steps = _steps(probabilities)
-    sure = np.flatnonzero(probabilities[:, SPACE] > 0.99).tolist()
-    spans = [(a, b) for b, a in pairwise([len(steps), *sure[::-1], -1]) if b > a + 1]
-    parts = [_search(steps[start + 1 : stop][::-1], lexicon) for start, stop in spans]
+    sure = np.flatnonzero(probabilities[:, SPACE] > SURE).tolist()
+    spans = [(a, b) for b, a in pairwise([len(probabilities), *sure[::-1], -1]) if b > a + 1]
+    likeliest = probabilities.argmax(axis=1)
+    codes, doubts = likeliest.tolist(), _doubts(probabilities, likeliest).tolist()
+    parts = []
+    for start, stop in spans:
+        runs = groupby(codes[start + 1 : stop][::-1])
+        plain = "".join(ALPHABET[code] for code, _ in runs if code).strip()
+        floor = _floor(plain, lexicon)
+        if max(doubts[start + 1 : stop]) < floor and " " not in plain:
+            parts.append([_Path(plain, "", 1, 1, (), after_blank=1)])
+        else:
+            parts.append(_search(_steps(probabilities, start + 1, stop, floor), floor, lexicon))
     # Whichever reading the list prefers, print that could be anything deserves no confidence.
-    clarity = np.sort(probabilities, axis=1)[:, -2:].sum(axis=1)
+    clarity = np.sort(probabilities, axis=1)[:, -2:].sum(axis=1).tolist()
 
     words = []
     for (start, stop), paths, shares in zip(spans, parts, _shares(parts, lexicon), strict=True):
-        best = paths[shares.argmax()]
+        best = paths[shares.index(max(shares))]
         rivals = [fold(path.text).split(" ") for path in paths]
         edges = pairwise([stop, *best.spaces, start])
         for text, (right, left) in zip(best.text.split(" "), edges, strict=True):
             if text:
-                agreeing = shares[[fold(text) in rival for rival in rivals]].sum()
-                confidence = min(float(agreeing * clarity[left + 1 : right].prod()), 1)
+                folded = fold(text)
+                agreeing = sum(
+                    s for s, rival in zip(shares, rivals, strict=True) if folded in rival
+                )
+                confidence = min(agreeing * prod(clarity[left + 1 : right]), 1)
                 words.append(Reading(turn_numbers(text), left, right, confidence))
     return words
 
 
-def _steps(probabilities: Array) -> list[_Step]:
-    blanks = probabilities[:, BLANK].tolist()
-    steps: list[_Step] = [(number, blank, []) for number, blank in enumerate(blanks)]
-    numbers, codes = np.nonzero(probabilities[:, 1:] > 0.001)
-    values = probabilities[numbers, codes + 1]
-    for number, code, value in zip(numbers.tolist(), codes.tolist(), values.tolist(), strict=True):
-        steps[number][2].append((ALPHABET[code + 1], value))
-    return steps
+def _doubts(probabilities: Array, likeliest: Array) -> Array:
+    """At each step, the chance of another text. A character coming a step late is no doubt."""
+    steps = np.arange(len(likeliest))
+    earlier, later = np.maximum(steps - 1, 0), np.minimum(steps + 1, steps[-1])
+    others = probabilities.copy()
+    others[:, BLANK] = 0
+    missing = (likeliest != BLANK) * 1.0
+    for near in (earlier, steps, later):
+        others[steps, likeliest[near]] = 0
+        missing *= 1 - probabilities[near, likeliest]
+    return np.asarray(np.maximum(others.max(axis=1), missing))
 
 
-def _search(steps: list[_Step], lexicon: Lexicon | None) -> list[_Path]:
+def _steps(probabilities: Array, start: int, stop: int, floor: float) -> list[_Step]:
+    """From the right."""
+    part = probabilities[start:stop]
+    steps: list[_Step] = [(n, blank, []) for n, blank in enumerate(part[:, BLANK].tolist(), start)]
+    numbers, codes = np.nonzero(part > floor)
+    values = part[numbers, codes].tolist()
+    for number, code, value in zip(numbers.tolist(), codes.tolist(), values, strict=True):
+        if code != BLANK:
+            steps[number][2].append((ALPHABET[code], value))
+    return steps[::-1]
+
+
+def _floor(plain: str, lexicon: Lexicon | None) -> float:
+    """How faint a reading is worth following. The list seldom overrules a common word."""
+    words = _WORD.findall(fold(plain))
+    chance = min((lexicon.chance(word, True) for word in words), default=1) if lexicon else 1
+    return float(min(max((chance / RIVAL) ** WORD_WEIGHT, FAINTEST), CLEAR))
+
+
+def _search(steps: list[_Step], floor: float, lexicon: Lexicon | None) -> list[_Path]:
     paths = [_Path("", "", 1, 1, (), after_blank=1)]
     top = 1.0
     for number, blank, options in steps:
@@ -105,14 +146,14 @@ def _search(steps: list[_Step], lexicon: Lexicon | None) -> list[_Path]:
                     chance = parted * value
                 else:
                     chance = (parted + joined) * value
-                if chance * path.rating > HOPELESS:
-                    text = path.text + character
-                    if text not in following:
-                        following[text] = _extend(path, character, number, lexicon)
+                text = path.text + character
+                if text not in following and chance * path.rating > floor:
+                    following[text] = _extend(path, character, number, lexicon)
+                if text in following:
                     following[text].after_character += chance
         paths = sorted(following.values(), key=_Path.score, reverse=True)[:BEAM]
         top = paths[0].score() or 1
-        while len(paths) > 1 and paths[-1].score() < top * HOPELESS:
+        while len(paths) > 1 and paths[-1].score() < top * floor:
             paths.pop()
     for path in paths:
         path.rating = path.finished * _rate(path.word, True, lexicon)
@@ -122,7 +163,7 @@ def _search(steps: list[_Step], lexicon: Lexicon | None) -> list[_Path]:
 
 def _extend(path: _Path, character: str, step: int, lexicon: Lexicon | None) -> _Path:
     text = path.text + character
-    if character in _FOLDED:
+    if character in _FOLDED and len(path.word) < _LONGEST:
         word = path.word + _FOLDED[character]
         rating = path.finished * _rate(word, False, lexicon)
         return _Path(text, word, path.finished, rating, path.spaces)
@@ -138,32 +179,39 @@ def _rate(word: str, whole: bool, lexicon: Lexicon | None) -> float:
     return float(lexicon.chance(word, whole) ** WORD_WEIGHT * LETTER_BONUS ** len(word))
 
 
-def _shares(parts: list[list[_Path]], lexicon: Lexicon | None) -> list[Array]:
+def _shares(parts: list[list[_Path]], lexicon: Lexicon | None) -> list[list[float]]:
     """The probability of each reading of each part, given the whole line (forward-backward)."""
 
     def affinity(first: str, second: str) -> float:
         return float(lexicon.affinity(first, second) ** PAIR_WEIGHT) if lexicon else 1
 
-    def normal(values: Array) -> Array:
-        return np.asarray((values + 1e-300) / (values + 1e-300).sum())
+    def link(first: list[list[str]], second: list[list[str]]) -> list[list[float]]:
+        if len(first) == len(second) == 1:
+            return [[1]]
+        return [[affinity(a[-1], b[0]) for b in second] for a in first]
 
     words = [[_WORD.findall(fold(path.text)) or [""] for path in paths] for paths in parts]
-    own = []
-    for paths, readings in zip(parts, words, strict=True):
-        scores = [path.score() for path in paths]
-        for index, reading in enumerate(readings):
-            for pair in pairwise(reading):
-                scores[index] *= affinity(*pair)
-        own.append(normal(np.array(scores)))
-    links = [
-        np.array([[affinity(a[-1], b[0]) for b in second] for a in first])
-        for first, second in pairwise(words)
+    own = [
+        [
+            path.score() * prod(affinity(*pair) for pair in pairwise(reading))
+            for path, reading in zip(paths, readings, strict=True)
+        ]
+        for paths, readings in zip(parts, words, strict=True)
     ]
-    shares = own[:1]
-    for link, scores in zip(links, own[1:], strict=True):
-        shares.append(normal(shares[-1] @ link * scores))
-    support = np.ones(1)
+    links = [link(*pair) for pair in pairwise(words)]
+    shares = [_normal(scores) for scores in own[:1]]
+    for table, scores in zip(links, own[1:], strict=True):
+        led = (sum(map(mul, shares[-1], column)) for column in zip(*table, strict=True))
+        shares.append(_normal(map(mul, led, scores)))
+    following = own[-1] if own else []
     for index in reversed(range(len(links))):
-        support = normal(links[index] @ (own[index + 1] * support))
-        shares[index] = normal(shares[index] * support)
+        support = _normal(sum(map(mul, row, following)) for row in links[index])
+        shares[index] = _normal(map(mul, shares[index], support))
+        following = _normal(map(mul, own[index], support))
     return shares
+
+
+def _normal(values: Iterable[float]) -> list[float]:
+    weights = [value + 1e-300 for value in values]
+    total = sum(weights)
+    return [weight / total for weight in weights]

@@ -33,9 +33,9 @@ class AltoFolder:
         image = os.path.realpath(page.file)
         names = self._names(page, image)
         if own := self._own(names, image, page.frame):
-            alto, old = own
-            same = old.stamp == _stamp(image) or old.checksum == self._origin(page).checksum
-            return alto if same and old.recipe == self._recipe else None
+            alto, last = own
+            same = last.stamp == _stamp(image) or last.checksum == self._origin(page).checksum
+            return alto if same and last.recipe == self._recipe else None
 
         # The scan may have been read before it was moved.
         orphans = {_key(old): names[0]} if (old := _orphan(names[0])) else {}

@@ -30,8 +30,7 @@ class Lexicon:
         self._attraction = (share / (counts[second] / counts.sum())).data
         self._other_followers = (1 - np.bincount(first, share, len(counts))).data
 
-        self.chance = lru_cache(200_000)(self._chance)
-        self._place = lru_cache(10_000)(self._find)
+        self._beginning = lru_cache(200_000)(self._narrow)
 
     def affinity(self, first: str, second: str) -> float:
         """How many times likelier than usual `second` is after `first`."""
@@ -46,20 +45,29 @@ class Lexicon:
                 affinity += self._attraction[place]
         return affinity
 
-    def _find(self, word: str) -> int | None:
-        place = bisect_left(self._words, word, hi=len(self._words) - 1)
-        return place if self._words[place] == word else None
+    def _place(self, word: str) -> int | None:
+        first, last, *_ = self._beginning(word)
+        return first if first < last and self._words[first] == word else None
 
-    def _chance(self, letters: str, whole: bool) -> float:
+    def chance(self, letters: str, whole: bool) -> float:
         """That a word starts with `letters` or, if `whole`, is just that."""
-        first = bisect_left(self._words, letters)
-        last = bisect_left(self._words, letters + (" " if whole else "\uffff"), first)
+        first, last, spelt, context = self._beginning(letters)
+        if whole:
+            last = first + (first < last and self._words[first] == letters)
+            spelt *= self._next_letter[context][0]
         listed = (self._below[last] - self._below[first]) / self._below[-1]
-        spelt, context = 1.0, 0
-        for code in [ord(letter) - _BASE for letter in letters] + [0] * whole:
-            spelt *= self._next_letter[context][code]
-            context = context % _SYMBOLS * _SYMBOLS + code
         return (1 - UNKNOWN) * listed + UNKNOWN * spelt
+
+    def _narrow(self, letters: str) -> tuple[int, int, float, int]:
+        """The range of words that begin so, the letter model's chance, and its context."""
+        if not letters:
+            return 0, len(self._words), 1, 0
+        first, last, spelt, context = self._beginning(letters[:-1])
+        first = bisect_left(self._words, letters, first, last)
+        last = bisect_left(self._words, letters + "\uffff", first, last)
+        code = ord(letters[-1]) - _BASE
+        spelt *= self._next_letter[context][code]
+        return first, last, spelt, context % _SYMBOLS * _SYMBOLS + code
 
 
 def _letter_model(words: list[str]) -> list[list[float]]:

@@ -27,7 +27,8 @@ class PrintedLine:
     def straightened(self) -> Array:
         if np.ptp(self.sag) < 1.5:
             return self.ink
-        rows, columns = np.indices(self.ink.shape, np.float32)
+        grid: Array = np.indices(self.ink.shape, np.float32)
+        rows, columns = grid
         return cv2.remap(self.ink, columns, rows + self.sag.astype(np.float32), cv2.INTER_LINEAR)
 
 

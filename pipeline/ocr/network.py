@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -11,9 +12,9 @@ import torch
 from torch import nn
 
 from pipeline.ocr.alphabet import ALPHABET, encode
-from pipeline.ocr.strips import STRIDE, Array, like_sized, to_batch
+from pipeline.ocr.strips import STRIDE, Sample, like_sized, to_batch
 
-Sample = tuple[Array, str]  # a strip and its text
+POOL = 720  # lines that are sorted into batches together
 
 
 class Network(nn.Module):  # type: ignore[misc]
@@ -69,7 +70,7 @@ def train(
 
 def _batches(draw: Callable[[], Sample], random: Random) -> Iterator[list[Sample]]:
     while True:
-        samples = [draw() for _ in range(720)]
+        samples = [draw() for _ in range(POOL)]
         groups = list(like_sized([strip for strip, _ in samples], 12))
         random.shuffle(groups)
         yield from ([samples[index] for index in group] for group in groups if len(group) > 3)
@@ -89,3 +90,28 @@ def to_onnx(network: Network) -> bytes:
             dynamo=False,
         )
     return file.getvalue()
+
+
+def from_onnx(file: Path) -> Network:
+    import onnx
+
+    graph = onnx.load_model_from_string(file.read_bytes()).graph
+    stored = {
+        item.name: torch.tensor(onnx.numpy_helper.to_array(item)) for item in graph.initializer
+    }
+    weights = {
+        name: stored[name] for name in ("convolution.weight", "convolution.bias", "output.bias")
+    }
+    for node in graph.node:
+        layer = node.name.strip("/").split("/")[0]
+        if node.op_type == "MatMul":
+            weights["output.weight"] = stored[node.input[1]].T
+        elif node.op_type == "LSTM":
+            entering, recurrent, biases = (stored[name][0] for name in node.input[1:4])
+            names = "weight_ih", "weight_hh", "bias_ih", "bias_hh"
+            for name, gates in zip(names, (entering, recurrent, *biases.chunk(2)), strict=True):
+                entry, leave, forget, candidate = gates.chunk(4)
+                weights[f"{layer}.{name}_l0"] = torch.cat([entry, forget, candidate, leave])
+    network = Network()
+    network.load_state_dict(weights)
+    return network

@@ -81,7 +81,7 @@ def _ink(grey: Array) -> Array:
     def local_peak(image: Array, reach: int, floor: float) -> Array:
         peak = cv2.dilate(cv2.blur(image, (2, 2)), np.ones((step, step), np.uint8))[::step, ::step]
         peak = cv2.blur(cv2.medianBlur(np.ascontiguousarray(peak), reach), (3, 3))
-        return np.maximum(peak, round(floor * np.quantile(peak, 0.85)))
+        return np.asarray(np.maximum(peak, round(floor * np.quantile(peak, 0.85))))
 
     # The floor keeps black banners and pictures from passing for shaded paper.
     paper = cv2.resize(local_peak(grey, 5, 0.4), grey.shape[::-1])
@@ -100,9 +100,9 @@ def _skew(mask: Array, size: float) -> float:
         return 0
     step = len(rows) // 60_000 + 1
     rows, columns = rows[::step], columns[::step]
-    rows = rows + np.random.default_rng(0).random(len(rows))  # or the pixel grid favours 0
+    spread = rows + np.random.default_rng(0).random(len(rows))  # or the pixel grid favours 0
     strip, across = np.divmod(columns, round(30 * size * scale))
-    start = rows + strip * (len(small) + 200) + 100
+    start = spread + strip * (len(small) + 200) + 100
 
     def sharpness(angle: float) -> float:
         counts = np.bincount((start - across * np.tan(np.radians(angle))).astype(int))
@@ -121,7 +121,7 @@ def _pitch(ink: Array, size: float) -> int:
     strips = max(round(ink.shape[1] / (6 * size)), 1)
     rows = ink[:, : ink.shape[1] // strips * strips].reshape(len(ink) * strips, -1)
     rows = cv2.reduce(rows, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32F).reshape(len(ink), strips)
-    rows -= cv2.blur(rows, (1, last))
+    rows = cv2.subtract(rows, cv2.blur(rows, (1, last)))
     likeness = np.array([np.vdot(rows[lag:], rows[:-lag]) for lag in range(first, last)])
     peaks = np.flatnonzero((likeness[1:-1] > likeness[:-2]) & (likeness[1:-1] >= likeness[2:])) + 1
     strong = peaks[likeness[peaks] > 0.15 * np.vdot(rows, rows)]

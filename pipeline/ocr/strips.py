@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Sample = tuple[Array, str]  # a strip and its text
 
 STRIDE = 3  # columns of a strip for each step of the network's output
 MARGIN = 6  # empty columns at each end

@@ -52,7 +52,8 @@ def _neighbours(ink: Array, band: float, random: Random) -> Array:
 
 
 def _warp(image: Array, band: float, random: Random) -> Array:
-    rows, columns = np.indices(image.shape, np.float32)
+    grid: Array = np.indices(image.shape, np.float32)
+    rows, columns = grid
     wobble = band * random.uniform(0, 0.016)
     x = columns + (rows - len(image) / 2) * random.gauss(0, 0.04)
     y = rows + (columns / image.shape[1] - 0.5) * random.gauss(0, 0.04 * band)
@@ -73,7 +74,7 @@ def _bilevel(image: Array, random: Random) -> Array:
 
 
 def _grey(image: Array, height: float, random: Random) -> Array:
-    image = cv2.GaussianBlur(image, (0, 0), random.uniform(0.3, 0.9))
+    image = np.asarray(cv2.GaussianBlur(image, (0, 0), random.uniform(0.3, 0.9)), np.float32)
     image *= np.clip(1 + _noise(image, height, random) * random.uniform(0, 0.2), 0.4, 1.2)
     if random.random() < 0.15:  # a watermark, a stain or the other side showing through
         stain = _noise(image, height * random.uniform(0.2, 0.8), random) > random.uniform(0.3, 1.2)

@@ -9,7 +9,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, wait
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -77,17 +77,13 @@ def on_cluster(
     except ImportError:
         raise AzminaError("ocr.no_dask") from None
     dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise AzminaError("ocr.no_scheduler", address=address, cause=str(error)) from None
 
-    running: dict[Any, In] = {}
-    finished = dask.as_completed(loop=client.loop)
-    with client:
+    def run(jobs: Iterator[In], alone: bool) -> Iterator[tuple[In, Out | None]]:
+        running: dict[Any, In] = {}
+        finished = dask.as_completed(loop=client.loop)
         while True:
             # The cluster may grow while it works, as SLURM grants its jobs.
-            window = 2 * sum(client.nthreads().values()) + 8
+            window = 1 if alone else 2 * sum(client.nthreads().values()) + 4
             for job in islice(jobs, max(window - len(running), 0)):
                 future = client.submit(work, job, pure=False)
                 running[future] = job
@@ -95,8 +91,20 @@ def on_cluster(
             if not running:
                 return
             for future in finished.next_batch():
+                job = running.pop(future)
                 try:
                     outcome = future.result()
                 except dask.KilledWorker:
+                    if not alone:  # Dask blames every job that the dying workers held
+                        suspects.append(job)
+                        continue
                     outcome = None
-                yield running.pop(future), outcome
+                yield job, outcome
+
+    suspects: list[In] = []
+    try:
+        with dask.Client(address, timeout=10, set_as_default=False) as client:
+            yield from run(jobs, alone=False)
+            yield from run(iter(suspects), alone=True)
+    except (OSError, ValueError, CancelledError, dask.client.ClosedClientError) as error:
+        raise AzminaError("ocr.no_scheduler", address=address, cause=str(error)) from error
