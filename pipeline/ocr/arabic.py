@@ -31,7 +31,8 @@ from pipeline.ocr.strips import (
 )
 
 _LAG = 4  # columns by which the network reports a space after passing it
-_UPRIGHT, _ILLEGIBLE = 0.8, 0.65  # sureness: print scores about 0.9, and upside down 0.5
+# Sureness: print scores about 0.9, and print seen upside down 0.5.
+_UPRIGHT, _ILLEGIBLE, _GUESSING = 0.8, 0.65, 0.58
 
 
 @dataclass(frozen=True)
@@ -90,15 +91,21 @@ class Arabic:
         strips = to_strips(view.lines, view.pace)
         lines = []
         for line, strip, output in zip(view.lines, strips, self.probabilities(strips), strict=True):
-            marks = _sureness(output)
-            # Pictures, ornaments and other scripts leave the network guessing.
-            if len(marks) and marks.mean() > _ILLEGIBLE + 0.03 + 0.35 / len(marks) ** 0.7:
-                readings = decode(output, self.lexicon)
-                if any(r.confidence > 0.3 and r.text.strip(PUNCTUATION) for r in readings):
-                    boxes = _boxes(line, strip, readings)
-                    lines.append(ReadLine(view.sheet, line, readings, boxes))
+            if readings := self._legible(output):
+                lines.append(ReadLine(view.sheet, line, readings, _boxes(line, strip, readings)))
         order = reading_order([line.printed.box for line in lines], view.rules, view.sheet.size)
         return [[lines[index] for index in block] for block in order]
+
+    def _legible(self, probabilities: Array) -> list[Reading]:
+        """Nothing for pictures, ornaments and other scripts, which leave the network guessing."""
+        marks = _sureness(probabilities)
+        if not len(marks) or marks.mean() < _GUESSING:
+            return []
+        readings = decode(probabilities, self.lexicon)
+        words = [r.text.strip(PUNCTUATION) for r in readings if r.confidence > 0.4]
+        sure = marks.mean() > 0.7 + 0.35 / len(marks) ** 0.7  # a mark or two can be luck
+        plainly_arabic = sum(len(word) for word in words if len(word) > 2 and word.isalpha()) > 7
+        return readings if plainly_arabic or (sure and any(words)) else []
 
     def _glance(self, sheet: Sheet) -> _View:
         """Reads a few lines, to learn whether the page is upright and how wide its type is."""

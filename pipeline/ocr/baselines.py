@@ -81,6 +81,14 @@ def _join(pieces: Blots, by_ink: Array, walls: Array) -> Array:
         return total / np.maximum(np.bincount(labels[close], minlength=count), 1)
 
     left_row, right_row = row_at(left), row_at(right)
+    # Crumbs one above the other are what is left of a dotted rule.
+    crumbs = np.flatnonzero((width > 0) & (width < 0.8 * _SIZE))
+    for crumb, x, y in zip(crumbs, left[crumbs], left_row[crumbs], strict=True):
+        peers = (np.abs(left[crumbs] - x) < 0.4 * _SIZE) & (
+            np.abs(left_row[crumbs] - y) < 7 * _SIZE
+        )
+        width[crumb] *= peers.sum() < 4
+    left[width == 0], right[width == 0] = walls.shape[1], 0
 
     def is_gutter(piece: int, other: int) -> bool:
         """Do more lines end flush with this gap than a chance river of spaces would explain?"""
@@ -113,10 +121,11 @@ def _join(pieces: Blots, by_ink: Array, walls: Array) -> Array:
 
 
 def _territory(cores: Array, shape: tuple[int, ...]) -> Array:
-    distance, nearest = cv2.distanceTransformWithLabels(
+    _, nearest = cv2.distanceTransformWithLabels(
         (cores == 0).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
     owners: Array = np.insert(cores[cores > 0], 0, 0)
     owners = owners.take(nearest, mode="clip")
-    owners[distance > 1.15 * _SIZE] = 0
+    in_reach = morph((cores > 0).view(np.uint8), cv2.MORPH_DILATE, 1.1 * _SIZE, 2.4 * _SIZE)
+    owners *= in_reach
     return cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST)

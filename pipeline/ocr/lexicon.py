@@ -32,6 +32,9 @@ class Lexicon:
 
         self._beginning = lru_cache(200_000)(self._narrow)
 
+    def __contains__(self, word: str) -> bool:
+        return self._place(word) is not None
+
     def affinity(self, first: str, second: str) -> float:
         """How many times likelier than usual `second` is after `first`."""
         one, other = self._place(first), self._place(second)

@@ -16,6 +16,7 @@ def reading_order(lines: Sequence[Box], rules: Sequence[Box], size: float) -> li
     blocks = _blocks(boxes, dividers, size)
     extents = [[*boxes[block, :2].min(axis=0), *boxes[block, 2:].max(axis=0)] for block in blocks]
     before = _precedence(np.concatenate([extents, dividers]), size)[: len(blocks), : len(blocks)]
+    _finish_stories(before, np.array(extents), size)
 
     waiting = before.sum(axis=0).astype(float)
     tops = np.array(extents)[:, 1]
@@ -63,9 +64,7 @@ def _precedence(boxes: Array, size: float) -> Array:
     """A comes before B if it is above it, or to its right with nothing spanning both between."""
     left, top, right, bottom = boxes.T
     middle = (top + bottom) / 2
-    narrower = np.minimum.outer(right - left, right - left)
-    shared = np.minimum.outer(right, right) - np.maximum.outer(left, left)
-    stacked = shared > np.minimum(1.5 * size, narrower / 2)
+    stacked = _stacked(left, right, size)
     before: Array = stacked & np.less.outer(middle, middle)
     for box in range(len(boxes)):
         spans = np.flatnonzero(stacked[box] & (middle < top[box]))
@@ -73,3 +72,25 @@ def _precedence(boxes: Array, size: float) -> Array:
         leftwards = ~stacked[box] & (left + right < left[box] + right[box])
         before[box] |= leftwards & ~parted
     return before
+
+
+def _finish_stories(before: Array, boxes: Array, size: float) -> None:
+    """All columns under a headline come before a narrower headline that starts below them."""
+    left, top, right, bottom = boxes.T
+    stacked = _stacked(left, right, size)
+    under = stacked & np.less.outer(bottom - size, top)
+    np.fill_diagonal(under, False)
+    next_under = under & np.greater.outer(bottom + 4 * size, top)
+    headlines = [box for box, row in enumerate(next_under) if not stacked[row][:, row].all()]
+    for upper in headlines:
+        for lower in (box for box in headlines if under[upper, box]):
+            columns = under[upper] & (bottom < top[lower] + size)
+            before[np.ix_(under[lower], columns)] = before[lower, columns] = False
+            before[columns, lower] = True
+
+
+def _stacked(left: Array, right: Array, size: float) -> Array:
+    """Which boxes share a column."""
+    narrower = np.minimum.outer(right - left, right - left)
+    shared = np.minimum.outer(right, right) - np.maximum.outer(left, left)
+    return np.asarray(shared > np.minimum(1.5 * size, narrower / 2))

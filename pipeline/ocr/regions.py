@@ -66,7 +66,7 @@ def headlines(mask: Array, blots: Blots, size: float) -> Iterator[tuple[Window, 
             continue
         if down.stop - down.start > 2.2 * usual or blots.width[row].sum() < 0.45 * span:
             continue
-        reach = usual * np.where(weight > 1.3, 0.3, 0)
+        reach = usual * np.where((weight > 1.3) | (blots.height > 0.7 * usual), 0.3, 0)
         members = free & (middle > down.start - reach) & (middle < down.stop + reach)
         members &= (blots.left > across.start - 2 * reach - 1) & (blots.height < 2.2 * usual)
         members &= blots.left + blots.width <= across.stop + 2 * reach

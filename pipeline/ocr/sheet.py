@@ -87,7 +87,7 @@ def _ink(grey: Array) -> Array:
     paper = cv2.resize(local_peak(grey, 5, 0.4), grey.shape[::-1])
     ink = cv2.subtract(255 - cv2.divide(grey, paper, scale=255), np.full_like(grey, 12))
     darkest = max(np.quantile(ink[::3, ::3], 0.995), 50)
-    depth = np.maximum(local_peak(ink, 15, 0.7), round(0.6 * darkest))
+    depth = np.maximum(local_peak(ink, 11, 0.45), round(0.38 * darkest))
     return cv2.divide(ink, cv2.resize(depth, grey.shape[::-1]), scale=255)
 
 
