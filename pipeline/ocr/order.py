@@ -46,6 +46,8 @@ def _blocks(boxes: Array, dividers: Array, size: float) -> list[list[int]]:
         if len(below[line]) != 1 or above[below[line][0]] != 1:
             return False
         pair = [line, below[line][0]]
+        if np.ptp(right[pair]) > 3.5 * size:  # more than an indent
+            return False
         ruled = (dividers[:, 1] > middle[line]) & (dividers[:, 1] < middle[pair[1]])
         ruled &= (dividers[:, 0] < right[pair].min()) & (dividers[:, 2] > left[pair].max())
         return bool(

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from pipeline.ocr.blots import Blots, rescale
+from pipeline.ocr.blots import Blots, morph, rescale
 from pipeline.ocr.strips import Array
 
 INKED = 110  # of 255: darker than this is ink
@@ -88,6 +88,9 @@ def _ink(grey: Array) -> Array:
     ink = cv2.subtract(255 - cv2.divide(grey, paper, scale=255), np.full_like(grey, 12))
     darkest = max(np.quantile(ink[::3, ::3], 0.995), 50)
     depth = np.maximum(local_peak(ink, 11, 0.45), round(0.38 * darkest))
+    # Pale marks are faded print on their own, but a watermark beside black print.
+    blackest = cv2.blur(morph(local_peak(ink, 3, 0), cv2.MORPH_DILATE, 11, 11), (3, 3))
+    depth = np.maximum(depth, cv2.convertScaleAbs(blackest, alpha=0.7))
     return cv2.divide(ink, cv2.resize(depth, grey.shape[::-1]), scale=255)
 
 
