@@ -1,0 +1,158 @@
+"""What the default classifier knows of a word: its vector and its company, over all its forms.
+
+Example words are often rare, and Arabic spreads their few uses over forms such as والحصان. So the
+uses are read from the text itself, which also has the forms that are too rare for a vector.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import compress, islice
+
+import numpy as np
+
+from azmina.questions.categories.bases import bare, content_rows, distinct_rows, is_base
+from pipeline.archive import Archive
+from pipeline.arrays import Floats, Ints, evenly, unit
+from pipeline.corpus import fingerprint
+from pipeline.forms import ARTICLE, attached_forms
+from pipeline.layers import WHOLE
+from pipeline.votes import context_table
+
+FEWEST_USES = 5
+MOST_SORTED = 20_000
+_ORDINARY_WORDS = 2000  # before other forms are dropped
+_ORDINARY_AMONG = 30_000
+_BLOCK = 500
+
+
+@dataclass(frozen=True)
+class _Window:
+    before: int
+    after: int
+    uses: int  # how many are read
+
+    def steps(self) -> tuple[Ints, Floats]:
+        """Where the words stand, and their weights, which fall with distance."""
+        steps = np.array([step for step in range(-self.before, self.after + 1) if step])
+        reach = max(self.before, self.after)
+        return steps, np.minimum(reach + 1 - np.abs(steps), 5).astype(np.float32)
+
+
+# The word before and the word after tell its grammar; the wider windows tell its subject.
+_WINDOWS = (_Window(1, 0, 300), _Window(0, 1, 300), _Window(5, 5, 300), _Window(20, 20, 100))
+
+
+def forms_of(archive: Archive, word: str) -> list[str]:
+    """The keys counted as the word. Pronouns and bare particles would bring in other words."""
+    tokeniser = archive.tokeniser
+    spellings = list(map(tokeniser.spelling, tokeniser.printed(word)))
+    if not spellings:
+        return []
+    first, *rest = spellings
+    forms = [first]
+    if tokeniser.language == "ar":
+        definite = first if first.startswith(ARTICLE) and len(first) > 3 else ARTICLE + first
+        forms += [bare(first), "و" + bare(first), *attached_forms(definite)]
+    # One pass of the spelling rules over all the forms is several times quicker than one each.
+    keys = tokeniser.key("\n".join(" ".join([form, *rest]) for form in forms))
+    return list(dict.fromkeys(keys.split("\n")))
+
+
+class Profiles:
+    def __init__(self, archive: Archive) -> None:
+        self.archive, self._whole = archive, archive.layers[WHOLE]
+
+    def of(self, words: Sequence[str]) -> Floats:
+        """A row for each word: of length one at most, and zero if the archive lacks the word."""
+        centre, whitening = self._scale
+        size = centre.size
+        blocks = [np.zeros((0, size), np.float32)]
+        for start in range(0, len(words), _BLOCK):
+            parts = self._parts(words[start : start + _BLOCK])
+            parts = unit((parts - centre * parts.any(axis=2, keepdims=True)) @ whitening)
+            blocks.append(parts.transpose(1, 0, 2).reshape(-1, size) / len(parts) ** 0.5)
+        return np.concatenate(blocks)
+
+    @cached_property
+    def ordinary(self) -> tuple[list[str], Floats]:
+        """Words from all over the vocabulary, which stand for "none of these"."""
+        return self._sample, self.of(self._sample)
+
+    @cached_property
+    def sorted_rows(self) -> Ints:
+        """The entries that are sorted into categories: the commonest, one form of each."""
+        return np.fromiter(islice(distinct_rows(self.archive), MOST_SORTED), int)
+
+    @cached_property
+    def vocabulary(self) -> tuple[Ints, Floats]:
+        return self.sorted_rows, self.of([self.archive.spellings[row] for row in self.sorted_rows])
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        rows = evenly(content_rows(self.archive)[:_ORDINARY_AMONG], _ORDINARY_WORDS).tolist()
+        return [self.archive.spellings[row] for row in rows if is_base(self.archive, row)]
+
+    @cached_property
+    def _scale(self) -> tuple[Floats, Floats]:
+        """Each part's centre, and a map that plays down the directions in which all words vary."""
+        parts = self._parts(self._sample)
+        centre = parts.sum(axis=1, keepdims=True) / max(1, len(self._sample))
+        values, directions = np.linalg.eigh((parts - centre).mT @ (parts - centre))
+        values = np.maximum(values, 0) + 0.01 * values.mean(axis=1, keepdims=True) + 1e-6
+        return centre, directions * values[:, None, :] ** -0.25
+
+    @cached_property
+    def _contexts(self) -> Floats:
+        text = self.archive.text
+        counts = np.diff(text.corpus.offsets[: len(text.space.anchors) + 1])
+        return context_table(text.space.anchors, counts, int(text.corpus.offsets[-1]))
+
+    def _parts(self, words: Sequence[str]) -> Floats:
+        """Parts x words x dimensions."""
+        forms = [forms_of(self.archive, word) for word in words]
+        parts = [np.reshape([self._pooled(keys) for keys in forms], (len(words), -1))]
+        if self.archive.has_text:
+            printed = self._printed({key for keys in forms for key in keys})
+            uses = [self._uses([key for key in keys if key in printed]) for keys in forms]
+            widths = np.array([len(keys[0].split()) if keys else 1 for keys in forms])
+            parts += [self._company(uses, widths, window) for window in _WINDOWS]
+        return unit(np.array(parts, np.float32))
+
+    def _pooled(self, keys: list[str]) -> Floats:
+        rows = [row for key in keys if (row := self.archive.rows.get(key)) is not None]
+        slots = self._whole.slots(rows)
+        slots = slots[slots >= 0]
+        weights = np.sqrt(np.maximum(self.archive.totals[self._whole.rows[slots]], 1))
+        pooled: Floats = weights @ self._whole.vectors[slots]
+        return pooled
+
+    def _printed(self, keys: set[str]) -> set[str]:
+        """Most forms occur nowhere, and ruling them out all at once halves the time."""
+        known = self.archive.text.corpus.fingerprints
+        wanted = np.array([fingerprint(key.split()[0]) for key in keys], np.uint64)
+        return set(compress(keys, known.take(known.searchsorted(wanted), mode="clip") == wanted))
+
+    def _uses(self, keys: list[str]) -> Ints:
+        found = [self.archive.text.corpus.find(key.split()) for key in keys]
+        if (total := sum(map(len, found))) < FEWEST_USES:
+            return np.zeros(0, np.int64)
+        step = max(1, total // 1000)
+        return np.concatenate([positions[::step] for positions in found]).astype(np.int64)
+
+    def _company(self, uses: list[Ints], widths: Ints, window: _Window) -> Floats:
+        from scipy.sparse import csr_array
+
+        read, (steps, weights) = [evenly(found, window.uses) for found in uses], window.steps()
+        sizes, positions = [len(found) for found in read], np.concatenate(read)
+        around = positions[:, None] + steps + (np.repeat(widths, sizes)[:, None] - 1) * (steps > 0)
+        nothing = len(self._contexts) - 1
+        words = np.minimum(self.archive.text.corpus.tokens.take(around, mode="clip"), nothing)
+        cells = np.tile(weights, len(positions)), words.ravel(), np.cumsum([0, *sizes]) * len(steps)
+        company: Floats = csr_array(cells, (len(uses), nothing + 1)) @ self._contexts
+        return company
+
+
+@lru_cache(maxsize=4)
+def profiles_of(archive: Archive) -> Profiles:
+    return Profiles(archive)
