@@ -71,6 +71,7 @@ class Player {
       await Plotly.react(plot, structuredClone({ data: shown, frames, layout, config: Player.CONFIG }));
       if (!fresh) return;
       plot.on("plotly_click", ({ points: [{ customdata }] }) => {
+        Plotly.Fx.unhover(plot);
         if (customdata && !this.dragged) this.onWord?.(customdata, this.periods[this.at], film.titles[screen]);
       });
       plot.on("plotly_hover", ({ points }) => plot.classList.toggle("pointing", Boolean(this.onWord && points[0].customdata)));

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tqdm import tqdm
 
-from azmina.web.jobs import Job
+from azmina.jobs import Job
 from pipeline.files import bundled
 from pipeline.library import Library
 from pipeline.messages import AzminaError, say

@@ -12,7 +12,7 @@ from pipeline.arrays import Floats, Ints, unit
 from pipeline.votes import MOST_USES, Votes
 
 ANCHOR_WEIGHT = 0.7
-CONTRAST = 0.5  # how far a period's departure from the whole archive is extended
+CONTRAST = 0.6  # how far a period's departure from the whole archive is extended
 _FREE_DIMENSIONS = 0.6  # the share of dimensions that vary independently
 _CORRELATIONS = (0.9, 0.7, 0.4, 0.0)  # between the two meanings, if they differ
 _ODDS_OF_SAME = 0.5
@@ -26,13 +26,12 @@ class Space:
     baselines: Floats  # periods x dimensions: the context that all words have then
     projection: Floats  # from contexts to anchors
     balance: Floats  # evens out the few directions that would dominate every similarity
-    whitening: Floats  # makes the noise of contexts alike in every direction
     noise: Floats  # one number: the usual squared error of one projected use
     sizes: Ints  # words in each period
 
-    def departures(self, votes: Votes) -> Floats:
-        """Contexts without the drift in style or OCR that all words of a period share."""
-        return votes.vectors - self.baselines[votes.periods]
+    def projected(self, votes: Votes) -> Floats:
+        """In the model's space, without the drift in style or OCR that a period's words share."""
+        return (votes.vectors - self.baselines[votes.periods]) @ self.projection
 
 
 @dataclass(frozen=True)
@@ -47,16 +46,15 @@ def fit(contexts: Floats, anchors: Floats, sample: Votes, rows: Ints, sizes: Int
     centre = overall.mean(axis=0)
     features = (overall - centre).astype(np.float64)
     weighted = features * np.log1p(sample.uses.sum(axis=1))[:, None]
-    projection = _power(weighted.T @ features, -1) @ (weighted.T @ anchors[rows])
-    residuals = residual_covariance(sample)
+    projection = _power(weighted.T @ features, -1) @ (weighted.T @ anchors[rows]).astype(np.float32)
+    errors = (sample.vectors - overall[sample.cells // sample.uses.shape[1]]) @ projection
     return Space(
         contexts,
         anchors,
         baselines=(centre + drift(sample)).astype(np.float32),
-        projection=projection.astype(np.float32),
+        projection=projection,
         balance=_power(anchors.T @ anchors, -0.25),
-        whitening=whitening(residuals),
-        noise=np.array(np.trace(projection.T @ residuals @ projection) + 1e-9, np.float32),
+        noise=np.array(np.mean(sample.weights * (errors**2).sum(axis=1)) + 1e-9, np.float32),
         sizes=sizes,
     )
 
@@ -76,20 +74,9 @@ def drift(votes: Votes) -> Floats:
     return shared
 
 
-def residual_covariance(votes: Votes) -> Floats:
-    """Of single uses, about their word's average."""
-    residuals = votes.vectors - _overall(votes)[votes.cells // votes.uses.shape[1]]
-    covariance: Floats = (residuals.T * votes.weights) @ residuals / len(residuals)
-    return covariance
-
-
-def whitening(covariance: Floats) -> Floats:
-    return _power(covariance, -0.5)
-
-
 def meanings(space: Space, votes: Votes, anchors: Floats) -> Meanings:
     """`anchors` has a row for each entry of the votes; it is zero for a phrase."""
-    projected = space.departures(votes) @ space.projection
+    projected = space.projected(votes)
     support = np.maximum(votes.support, 1e-3)
     means = votes.total(projected) / support[..., None]
     products = means @ means.transpose(0, 2, 1)

@@ -24,6 +24,7 @@ class Summary:
     uses: Ints  # words x periods
     documents: Ints  # words x periods
     products: Floats  # words x periods x periods, of the periods' summed votes
+    meanings: Floats  # the same of their average votes, before centring
     moments: Floats  # words x 3, of the votes' similarities: squares, cubes, triangles
 
     def take(self, words: list[int]) -> "Summary":
@@ -38,28 +39,31 @@ class Summary:
 class Outcome:
     tested: Marks
     p: Floats
-    effect: Floats  # the variance between periods, as a share of that between documents
-    strength: Floats  # the effect less two standard deviations of chance: the order of a list
+    distance: Floats  # between the periods' average contexts: about 1 - cosine
+    effect: Floats  # the same without what chance adds to it
 
 
-def summarise(votes: Votes, whitened: Floats) -> Summary:
-    """`whitened` has a vector for each vote."""
+def summarise(votes: Votes, contexts: Floats) -> Summary:
+    """`contexts` has a vector for each vote."""
     documents = votes.documents
     words, periods = documents.shape
-    products, moments = np.zeros((words, periods, periods)), np.zeros((words, 3))
-    for word, vectors in enumerate(np.split(whitened, documents.sum(axis=1).cumsum()[:-1])):
+    products, meanings = np.zeros((2, words, periods, periods), np.float32)
+    moments = np.zeros((words, 3))
+    for word, vectors in enumerate(np.split(unit(contexts), documents.sum(axis=1).cumsum()[:-1])):
         size = len(vectors)
         if size < LEAST_DOCUMENTS:
             continue
+        member = np.repeat(np.eye(periods, dtype=np.float32), documents[word], axis=1)
+        means = member @ vectors / np.maximum(documents[word], 1)[:, None]
+        meanings[word] = means @ means.T
         for _ in range(3):  # converges on unit vectors that add up to zero
             vectors = unit(vectors - vectors.mean(axis=0))
         vectors -= vectors.mean(axis=0)
-        member = np.repeat(np.eye(periods, dtype=np.float32), documents[word], axis=1)
         sums = member @ vectors
         length = float(np.vdot(vectors, vectors)) / size
         products[word] = sums @ sums.T - np.diag(documents[word] * length)
         moments[word] = _similarity_moments(vectors, length)
-    return Summary(votes.uses, documents, products.astype(np.float32), moments)
+    return Summary(votes.uses, documents, products, meanings, moments)
 
 
 def _similarity_moments(vectors: Floats, length: float) -> tuple[float, float, float]:
@@ -93,7 +97,7 @@ def shuffle_test(summary: Summary, periods: Marks) -> Outcome:
     sizes = summary.documents * counted
     tested = (counted.sum(axis=1) > 1) & (sizes.sum(axis=1) >= LEAST_DOCUMENTS)
     tested &= ((summary.uses * counted).sum(axis=1) >= TESTED_USES) & (summary.moments[:, 0] > 1e-3)
-    p, effect, strength = np.ones(len(sizes)), np.zeros(len(sizes)), np.zeros(len(sizes))
+    p, (distance, effect) = np.ones(len(sizes)), np.zeros((2, len(sizes)))
     every = np.flatnonzero(tested)
     for at in np.array_split(every, 1 + len(every) * sizes.shape[1] ** 2 // 2_000_000):
         documents, chosen = summary.documents[at].astype(float), sizes[at].astype(float)
@@ -103,10 +107,14 @@ def shuffle_test(summary: Summary, periods: Marks) -> Outcome:
         # Pearson's type III curve. It is never given a thinner tail than the normal curve's.
         shape = 4 / np.maximum(skewness, 0.01) ** 2
         p[at] = gammaincc(shape, np.maximum(shape + statistic / deviation * np.sqrt(shape), 0))
-        total = chosen.sum(axis=1)
-        scale = total - (chosen**2).sum(axis=1) / total
-        effect[at], strength[at] = statistic / scale, (statistic - 2 * deviation) / scale
-    return Outcome(tested, p, effect, strength)
+        shares = chosen / chosen.sum(axis=1, keepdims=True)
+        apart = np.einsum("wp,wpp->w", shares, summary.meanings[at]) + 1e-9
+        common = np.einsum("wp,wpq,wq->w", shares, summary.meanings[at], shares)
+        # As if the periods were of one size, so that a change in a thin one counts in full.
+        balance = 1 - (shares**2).sum(axis=1)
+        distance[at] = (1 - common / apart) / balance
+        effect[at] = statistic * (1 - common) / apart / balance / chosen.sum(axis=1)
+    return Outcome(tested, p, distance, effect)
 
 
 def _design(documents: Floats, chosen: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """One PCA-initialised t-SNE map for an archive, with a place in it for each word in each period.
 
 The commonest words are the landmarks that t-SNE lays out. Every other word, and any word whose
-vector differs in some period, is placed beside its nearest landmarks.
+vector differs in some period, is placed among its nearest landmarks.
 """
 
 from concurrent.futures import Executor, Future
@@ -12,12 +12,11 @@ import numpy as np
 
 from pipeline.arrays import Floats, Ints, largest, load
 from pipeline.layers import WHOLE, Layers
+from pipeline.placing import LANDMARKS, place
 from pipeline.progress import progress
 
-LANDMARKS = 8000
 PERPLEXITY = 20
-_UNMOVED = 0.97  # a period's vector this like the whole archive's keeps its place
-_REACH = 0.02  # how far from its nearest landmark a word is placed; the map's radius is about 1
+_UNMOVED = 0.95  # a period's vector this like the whole archive's keeps its place
 _BATCH = 1000
 
 
@@ -75,21 +74,15 @@ def embed(vectors: Floats, seed: int) -> Floats:
 
 def _place(folder: Path, points: Floats, slots: Ints) -> Floats:
     layers = load(Layers, folder)
-    landmarks = layers[WHOLE].vectors[: len(points)]
-    batches = np.array_split(slots, 1 + len(slots) // 250)
-    return np.vstack([place(layers.vectors[batch], landmarks, points) for batch in batches])
-
-
-def place(vectors: Floats, landmarks: Floats, points: Floats) -> Floats:
-    """Beside the nearest landmark, drawn towards the next two. An average could fall in a void."""
-    similar, each = vectors @ landmarks.T, np.arange(len(vectors))
-    nearest, closeness = [], []
-    for _ in range(3):
-        nearest.append(similar.argmax(axis=1))
-        closeness.append(similar[each, nearest[-1]])
-        similar[each, nearest[-1]] = -2
-    weights = np.exp((np.array(closeness) - closeness[0]) * 10)[..., None]
-    pulls = points[nearest] - points[nearest[0]]
-    pulls *= _REACH / np.maximum(np.linalg.norm(pulls, axis=-1, keepdims=True), _REACH)
-    placed: Floats = points[nearest[0]] + (weights * pulls).sum(axis=0) / weights.sum(axis=0)
-    return placed
+    whole = layers[WHOLE]
+    return np.vstack(
+        [
+            place(
+                layers.vectors[at],
+                whole.vectors[: len(points)],
+                points,
+                whole.slots(layers.rows[at]),
+            )
+            for at in np.array_split(slots, 1 + len(slots) // 100)
+        ]
+    )

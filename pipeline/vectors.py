@@ -139,4 +139,4 @@ def _meanings(space: Space, votes: Votes, entries: list[Phrase]) -> Meanings:
 
 
 def _summary(space: Space, votes: Votes, _: list[Phrase]) -> Summary:
-    return summarise(votes, space.departures(votes) @ space.whitening)
+    return summarise(votes, space.projected(votes))

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from azmina.cli import archives, frames, ocr, options, questions, serving
+from azmina.cli import archives, evaluate, frames, ocr, options, questions, serving, words
 from pipeline.messages import AzminaError, say
 
 
@@ -17,8 +17,8 @@ def cli() -> None:
     """Watch a word's meaning change across a newspaper archive."""
 
 
-@cli.group()
-def evaluate() -> None:
+@cli.group("evaluate")
+def scoring() -> None:
     """Score an archive's vectors, or the OCR, as the paper did."""
 
 
@@ -35,9 +35,12 @@ for command in (
     questions.passages,
     questions.changes,
     questions.compare,
+    words.categories,
+    words.clusters,
 ):
     cli.add_command(command)
-evaluate.add_command(ocr.evaluate_ocr)
+for command in (evaluate.analogies, evaluate.similarity, evaluate.sweep, ocr.evaluate_ocr):
+    scoring.add_command(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -49,10 +49,13 @@ def reading_rows(series: dict[str, list[Reading]], when: str, value: str) -> Row
 
 
 def change_rows(found: Changes) -> Rows:
-    return [("rank", "word", "effect", "p", "q", "significant", "uses", "before", "after")] + [
+    return [
+        ("rank", "word", "distance", "effect", "p", "q", "significant", "uses", "before", "after")
+    ] + [
         (
             rank,
             c.word,
+            c.distance,
             c.effect,
             c.p,
             c.q,

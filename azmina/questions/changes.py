@@ -8,12 +8,14 @@ from azmina.questions.evidence import LEVEL
 from azmina.questions.neighbours import describe, rank
 from azmina.questions.query import Date, Query, periods_between, within
 from pipeline.archive import Archive
-from pipeline.arrays import Ints, largest
+from pipeline.arrays import Ints, Marks, largest
 from pipeline.chance import Outcome, counted_periods, false_discovery_rates, shuffle_test
 from pipeline.messages import AzminaError
 
 FALSE_DISCOVERIES = 0.05
 DESCRIBED = 50  # the words at the top that get their neighbours listed
+_NEAR_MISS = 0.025
+_COMMON = 1 / 2500
 _SURPRISING_DOCUMENTS = 10  # an absence counts if this many documents were to be expected
 
 
@@ -24,6 +26,7 @@ class Change:
     q: float  # the false discovery rate of a list that includes it
     significant: bool
     effect: float
+    distance: float
     count: int
     row: int
     sides: list[str] = field(default_factory=list)  # the two periods, or archives, described
@@ -66,7 +69,7 @@ def changes(
         raise AzminaError("query.one_period")
     chosen = [chosen[0], chosen[-1]] if ends else chosen
     uses = text.summary.uses[:, chosen].sum(axis=1)
-    wanted = ~archive.function[text.tested] & (uses >= least)
+    wanted = worth_listing(archive, text.tested) & (uses >= least)
     marked = np.isin(range(len(archive.periods)), chosen) & wanted[:, None]
     outcome = shuffle_test(text.summary, marked)
     listed, significant = ranked(archive, text.tested, uses, outcome, top)
@@ -84,6 +87,14 @@ def changes(
     )
 
 
+def worth_listing(archive: Archive, rows: Ints) -> Marks:
+    """Not numbers, initials or the common function words. A rare one can have a history."""
+    common = archive.totals[rows] > _COMMON * archive.text.space.sizes.sum()
+    wordless = np.array([len(archive.keys[row]) < 2 or archive.keys[row].isdigit() for row in rows])
+    listed: Marks = ~(archive.function[rows] & common | wordless)
+    return listed
+
+
 def ranked(
     archive: Archive, rows: Ints, uses: Ints, outcome: Outcome, top: int
 ) -> tuple[list[Change], int]:
@@ -92,7 +103,12 @@ def ranked(
     q = np.ones(len(rows))
     q[outcome.tested] = false_discovery_rates(outcome.p[outcome.tested])
     significant = (q <= FALSE_DISCOVERIES) & (outcome.p <= LEVEL)
-    order = np.lexsort([-outcome.strength, ~significant])
+    # Distance alone would put noisy words first, so it orders only those that the test is sure of
+    # and those about which it has nothing to say. The near misses between go by p.
+    near_miss = ~significant & (outcome.p <= _NEAR_MISS)
+    order = np.lexsort(
+        [np.where(near_miss, outcome.p, -outcome.distance), ~near_miss, ~significant]
+    )
     return [
         Change(
             archive.spellings[rows[at]],
@@ -100,6 +116,7 @@ def ranked(
             float(q[at]),
             bool(significant[at]),
             round(float(outcome.effect[at]), 5),
+            round(float(outcome.distance[at]), 5),
             int(uses[at]),
             int(rows[at]),
         )

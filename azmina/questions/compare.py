@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from azmina.questions.changes import DESCRIBED, Changes, ranked
+from azmina.questions.changes import DESCRIBED, Changes, ranked, worth_listing
 from azmina.questions.evidence import LEVEL, Verdict
 from azmina.questions.layout import Scale
 from azmina.questions.neighbours import Neighbourhood, PeriodNeighbours, lay_out, rank
@@ -146,20 +146,19 @@ class Comparison:
         )
 
     @cached_property
-    def _yardsticks(self) -> tuple[Floats, Floats]:
-        """Each archive's house style, which all its words share, and the whitening of contexts."""
-        sample = self._votes_of(evenly(np.arange(self._common[0].shape[1])[:_CONTEXT_WORDS], 1000))
-        return anchored.drift(sample), anchored.whitening(anchored.residual_covariance(sample))
+    def _styles(self) -> Floats:
+        """Each archive's house style: how the contexts of all its words differ from the other's."""
+        common = np.arange(self._common[0].shape[1])[:_CONTEXT_WORDS]
+        return anchored.drift(self._votes_of(evenly(common, 1000)))
 
     def _summary(self, votes: Votes) -> Summary:
-        style, whitening = self._yardsticks
-        return summarise(votes, (votes.vectors - style[votes.periods]) @ whitening)
+        return summarise(votes, votes.vectors - self._styles[votes.periods])
 
     @cached_property
     def _tested(self) -> tuple[Ints, Summary]:
         rows, uses = self._common
         enough = (uses.sum(axis=0) >= TESTED_USES) & (uses.min(axis=0) >= PERIOD_USES)
-        common = np.flatnonzero(enough & ~self.archives[0].function[rows[0]])[:MOST_COMPARED]
+        common = np.flatnonzero(enough & worth_listing(self.archives[0], rows[0]))[:MOST_COMPARED]
         common = common if len(common) else np.arange(1)
         reading = np.minimum(uses[:, common], MOST_USES).sum(axis=0)
         parts = [self._summary(self._votes_of(common[block])) for block in blocks(reading, 60_000)]

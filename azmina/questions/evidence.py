@@ -69,7 +69,7 @@ def _summary(query: Query) -> Summary:
     text = query.archive.text
     if query.row is not None and query.row in text.tested:
         return text.summary.take([int(text.tested.searchsorted(query.row))])
-    return summarise(query.votes, text.space.departures(query.votes) @ text.space.whitening)
+    return summarise(query.votes, text.space.projected(query.votes))
 
 
 def resampled(query: Query, period: int) -> Floats:

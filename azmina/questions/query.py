@@ -15,8 +15,8 @@ from pipeline.forms import attached_forms
 from pipeline.layers import WHOLE
 from pipeline.messages import AzminaError
 from pipeline.periods import first_day, last_day
+from pipeline.placing import LANDMARKS, place
 from pipeline.settings import PERIOD_USES
-from pipeline.tsne import LANDMARKS, place
 from pipeline.votes import Uses, Votes, gather
 
 LONGEST_QUERY = 200
@@ -111,7 +111,8 @@ class Query:
         anchor = unit(archive.totals[rows].astype(np.float32) @ space.anchors[rows])
         found = meanings(space, self.votes, anchor[None])
         whole, vectors = archive.layers[WHOLE], found.vectors[0, :WHOLE]
-        points = place(vectors, whole.vectors[:LANDMARKS], whole.points)
+        itself = np.full(len(vectors), min(rows, default=-1))
+        points = place(vectors, whole.vectors[:LANDMARKS], whole.points, itself)
         return [
             Meaning(vector, point, float(own)) if (uses or 0) >= PERIOD_USES else None
             for vector, point, own, uses in zip(

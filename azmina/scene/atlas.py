@@ -49,6 +49,14 @@ def atlas_scene(
         if word not in lit
     ]
 
+    for each, near in followed:
+        for period in near.periods:
+            if meaning := each.meanings[period.index]:
+                x, y = at(meaning.point)
+                asides.insert(
+                    0, Text(x, y - canvas.font, canvas.font * 0.7, "muted", period.period)
+                )
+
     colours = ["ink", *(f"group{(n + 2) % len(GROUPS)}" for n in range(len(followed) - 1))]
     casts = []
     for step, period in enumerate(found.periods):

@@ -9,10 +9,10 @@ from typing import Any
 
 from dash import html
 
+from azmina.jobs import Job
 from azmina.view import Address
 from azmina.web import parts, uploads
 from azmina.web.holdings import skipped_table, years_chart
-from azmina.web.jobs import Job
 from azmina.web.page import Page
 from azmina.web.parts import Part, data
 from azmina.web.progress import PREVIEWS, progress_card, start_build

@@ -7,8 +7,8 @@ from typing import Any
 
 from dash import html
 
+from azmina.jobs import Job
 from azmina.web import parts
-from azmina.web.jobs import Job
 from azmina.web.page import Page
 from azmina.web.parts import Part
 from pipeline.messages import AzminaError

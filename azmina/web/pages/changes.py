@@ -86,14 +86,14 @@ def listing(page: Page, name: str, found: Changes, link: Callable[[str], str]) -
             side(c, 0),
             side(c, 1),
             f"{c.count:,}",
-            f"{c.effect:.3f}",
+            f"{c.distance:.2f}",
             parts.period_text("< 0.0001" if c.p < 1e-4 else f"{c.p:.4f}"),
         )
         for rank, c in enumerate(found.changes, 1)
         if c.significant
     ]
     sides = ("web.before", "web.after") if name == "changes" else ("web.in_first", "web.in_second")
-    header = ["#", *map(page.say, ("web.word", *sides, "web.uses", "web.effect")), "p"]
+    header = ["#", *map(page.say, ("web.word", *sides, "web.uses", "web.distance")), "p"]
     intro = [html.P(summary), parts.download(page.say("web.csv"), name, f"{name}.csv")]
     table = [parts.table(summary, header, rows)] if rows else [parts.notice(page.say("web.quiet"))]
     return [html.Section([html.Div(intro, className="row spread"), *table], className="card")]

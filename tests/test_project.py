@@ -1,0 +1,94 @@
+"""Rules that hold across the whole source."""
+
+import ast
+import re
+import string
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from pipeline.messages import catalogue
+
+ROOT = Path(__file__).parent.parent
+AREAS = [path.stem for path in (ROOT / "assets/messages").glob("*.toml")]
+SOURCES = {
+    path.relative_to(ROOT).as_posix(): ast.parse(path.read_text("utf-8"))
+    for package in ("azmina", "pipeline")
+    for path in (ROOT / package).rglob("*.py")
+}
+
+
+def imported(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("pipeline/", ("azmina.", "dash", "flask")),
+        ("azmina/questions/", ("dash", "flask", "azmina.web", "azmina.scene", "azmina.cli")),
+        (
+            "azmina/scene/",
+            ("dash", "flask", "matplotlib", "azmina.web", "azmina.exports", "azmina.cli"),
+        ),
+        ("azmina/exports/", ("dash", "flask", "azmina.web", "azmina.cli")),
+        ("azmina/web/", ("azmina.cli", "pipeline.build", "gensim")),
+    ],
+)
+def test_imports_run_one_way(folder, forbidden):
+    files = {name: tree for name, tree in SOURCES.items() if name.startswith(folder)}
+    assert files
+    assert not [
+        (f, name) for f in files for name in imported(files[f]) if name.startswith(forbidden)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "unused"),
+    [
+        ("import azmina.cli", "numpy dash PIL tqdm"),
+        ("import azmina.questions.neighbours, azmina.questions.evidence", "dash scipy gensim tqdm"),
+        (
+            "import app, azmina.web.reader, azmina.web.pages as p; [*map(p.page_module, p.PAGES)]",
+            "gensim sklearn openTSNE onnxruntime cv2 matplotlib lxml",
+        ),
+    ],
+)
+def test_nothing_imports_what_it_does_not_use(code, unused):
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    loaded = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert not set(loaded.split()) & set(unused.split())
+
+
+def blanks(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_every_message_is_in_both_languages(area):
+    for key, entry in catalogue(area).items():
+        assert entry.keys() == {"en", "ar"}, key
+        assert blanks(entry["en"]) == blanks(entry["ar"]), key
+        assert entry["en"] != entry["ar"], key
+
+
+def test_every_message_that_the_code_names_exists():
+    pattern = re.compile(rf"({'|'.join(AREAS)})\.(?!csv$|json$|tsv$|txt$|onnx$)\w+")
+    nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
+    texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    keys = [text.split(".") for text in texts if pattern.fullmatch(text) and text[-1] != "_"]
+    assert len(keys) > 200
+    assert not [(area, name) for area, name in keys if name not in catalogue(area)]
+
+
+def test_every_dependency_is_pinned():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    pinned = re.findall(r"^([\w-]+)==", (ROOT / "requirements.txt").read_text(), re.M)
+    assert {re.match(r"[\w-]+", line)[0] for line in wanted} <= set(pinned)
