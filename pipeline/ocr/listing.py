@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from pipeline.messages import AzminaError
 from pipeline.ocr.pages import Page, pages_of
@@ -11,18 +12,32 @@ from pipeline.ocr.settings import SCAN_SUFFIXES
 from pipeline.progress import progress
 
 
-def list_pages(sources: Sequence[Path]) -> tuple[list[Page], list[Result]]:
+class _Pages(Sequence[Page]):
+    """Holds each page as a string and a number, in a third of the memory that a Path takes."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[str, int]] = []
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        file, frame = self.rows[index]
+        return Page(Path(file), frame)
+
+
+def list_pages(sources: Sequence[Path]) -> tuple[Sequence[Page], list[Result]]:
     """The pages in a repeatable order, and the files that could not be opened."""
     for source in sources:
         if not source.exists():
             raise AzminaError("ocr.no_source", source=str(source))
-    seen: set[str] = set()
-    pages: list[Page] = []
+    seen: set[int] = set()
+    pages = _Pages()
     failures = []
     with progress("ocr.listing") as bar:
         for file in (file for source in sources for file in _files(source, seen)):
             try:
-                pages += pages_of(file)
+                pages.rows += ((str(file), page.frame) for page in pages_of(file))
             except AzminaError as error:
                 failures.append(Result(Page(file), None, error.message))
             bar.update()
@@ -31,9 +46,9 @@ def list_pages(sources: Sequence[Path]) -> tuple[list[Page], list[Result]]:
     return pages, failures
 
 
-def _files(path: Path, seen: set[str]) -> Iterator[Path]:
+def _files(path: Path, seen: set[int]) -> Iterator[Path]:
     """Each once, however many links or arguments lead to it."""
-    real = os.path.realpath(path)
+    real = hash(os.path.realpath(path))
     if real in seen:
         return
     seen.add(real)

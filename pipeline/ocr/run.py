@@ -33,7 +33,7 @@ def recognise(pages: Sequence[Page], out: Path, settings: OcrSettings) -> Iterat
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock", timeout=0):
             unread = []
-            for page in pages:
+            for index, page in enumerate(pages):
                 try:
                     alto = folder.finished(page)
                 except (OSError, UnicodeError) as error:
@@ -42,16 +42,18 @@ def recognise(pages: Sequence[Page], out: Path, settings: OcrSettings) -> Iterat
                 if alto:
                     yield Result(page, alto, None, reused=True)
                 else:
-                    unread.append(page)
+                    unread.append(index)
             if unread:
-                yield from _read(unread, folder, settings)
+                yield from _read(map(pages.__getitem__, unread), len(unread), folder, settings)
     except Timeout:
         raise AzminaError("ocr.busy", folder=str(out)) from None
     except OSError as error:
         raise AzminaError("ocr.cannot_write", folder=str(out), cause=str(error)) from error
 
 
-def _read(pages: list[Page], folder: AltoFolder, settings: OcrSettings) -> Iterator[Result]:
+def _read(
+    pages: Iterator[Page], count: int, folder: AltoFolder, settings: OcrSettings
+) -> Iterator[Result]:
     missing = []
 
     def jobs() -> Iterator[Job]:
@@ -62,7 +64,7 @@ def _read(pages: list[Page], folder: AltoFolder, settings: OcrSettings) -> Itera
                 missing.append(_unreadable(page, error))
 
     work = partial(read_page, settings)
-    with progress("ocr.reading", len(pages)) as bar:
+    with progress("ocr.reading", count) as bar:
         for job, outcome in (
             on_cluster(work, jobs(), settings.scheduler)
             if settings.scheduler
