@@ -20,8 +20,10 @@ _DECIMAL_MARKS = str.maketrans(",٫", "..")
 def read_ratings(path: Path) -> list[Rated]:
     """Two words and a rating in each row."""
     table = read_table(path.name, content_of(path))
-    if table.rows and all(_number(cell) is None for cell in table.rows[0][1]):
-        del table.rows[0]  # a header in the user's own words
+    # A header in the user's own words has letters where a rating would be.
+    first_row = [cell for _, cells in table.rows[:1] for cell in cells if cell]
+    if not any(table.roles) and sum(cell[0].isalpha() for cell in first_row) == len(first_row) > 2:
+        del table.rows[0]
     words = table.columns("word") or table.filled[:2]
     scores = table.columns("score") or [
         at

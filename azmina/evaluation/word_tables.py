@@ -1,6 +1,7 @@
 """Small tables of words, typed or saved from a spreadsheet, with or without a header."""
 
 import re
+import unicodedata
 import warnings
 from collections import Counter
 from contextlib import closing
@@ -91,7 +92,7 @@ def read_table(name: str, content: bytes) -> WordTable:
     grid = _workbook(name, content) if _is_workbook(content) else _separated(name, text)
     if len(grid) > MOST_ROWS:
         raise AzminaError("evaluation.too_large", size=LARGEST_FILE // 2**20, rows=MOST_ROWS)
-    rows = [(n, [" ".join(cell.split()) for cell in cells]) for n, cells in enumerate(grid, 1)]
+    rows = [(n, [*map(_tidy, cells)]) for n, cells in enumerate(grid, 1)]
     rows = list(dropwhile(lambda row: _width(row[1]) < 2, [row for row in rows if any(row[1])]))
     if not rows:
         raise AzminaError("evaluation.no_columns").at(name)
@@ -104,6 +105,10 @@ def read_table(name: str, content: bytes) -> WordTable:
     latin = ["".join(cells).isascii() for _, cells in rows]
     # A first line of Latin names over Arabic words is a header, whatever it says.
     return WordTable(name, rows[latin[0] and len(rows) > 1 and not any(latin[1:]) :], [""] * width)
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", direction_marks(cell)).split())
 
 
 def _width(cells: list[str]) -> int:
@@ -148,4 +153,4 @@ def _workbook(name: str, content: bytes) -> list[list[str]]:
     grids = [grid for grid in grids if sum(_width(row) > 1 for row in grid) > 1]
     if len(grids) > 1:
         raise AzminaError("evaluation.several_sheets").at(name)
-    return [[direction_marks(cell) for cell in row] for grid in grids for row in grid]
+    return grids[0] if grids else []

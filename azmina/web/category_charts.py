@@ -124,9 +124,7 @@ def shares(page: Page, sorter: Sorter) -> list[Part]:
 def _share(period: Shares, category: str) -> Part:
     if (share := period.share(category)) is None:
         return "—"
-    return html.Span(
-        [f"{share:.0%}", html.Small("، ".join(period.words[category][:6]), dir="auto")]
-    )
+    return html.Span([f"{share:.0%}", html.Small(html.Bdi("، ".join(period.words[category][:6])))])
 
 
 def _bars(page: Page, periods: list[Shares], colours: dict[str, str]) -> dict[str, Any]:
@@ -148,7 +146,10 @@ def _bars(page: Page, periods: list[Shares], colours: dict[str, str]) -> dict[st
         for at, period in enumerate(periods)
         if not period.neighbours
     ]
-    axes = {"xaxis": {"type": "category"}, "yaxis": {"tickformat": ".0%", "range": [0, 1]}}
+    # The axis reaches at least a half, so that a neighbour or two cannot look like a large share.
+    upright = {"tickformat": ".0%", "rangemode": "tozero", "autorangeoptions": {"include": 0.5}}
+    margin = {"l": 10, "r": 10, "t": 10, "b": 10} | {"r" if page.language == "ar" else "l": 70}
+    axes = {"xaxis": {"type": "category"}, "yaxis": upright, "margin": margin}
     title = page.say("categories.share")
     return charts.figure(
         page, traces, title, barmode="stack", showlegend=False, annotations=gaps, **axes

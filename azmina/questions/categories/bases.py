@@ -16,7 +16,8 @@ def content_rows(archive: Archive) -> Ints:
     """The entries that have a vector and are not function words, commonest first."""
     rows = archive.layers[WHOLE].rows
     rows = rows[~archive.function[rows]]
-    return rows.take(np.argsort(-archive.totals[rows], kind="stable"))
+    ordered: Ints = rows[np.argsort(-archive.totals[rows], kind="stable")]
+    return ordered
 
 
 def base(archive: Archive, row: int) -> int:

@@ -25,12 +25,14 @@ class Examples:
 
     @classmethod
     def of(cls, labelled: Iterable[Labelled]) -> "Examples":
-        spelling = Tokeniser().spelling
+        tokeniser = Tokeniser()
+        names: dict[str, str] = {}  # الادب and الأدب are one category, as are War and war
         found: dict[str, str] = {}
         for typed, category in labelled:
             # The marks that divide a typed line cannot stand in a name.
             category = " ".join(category.translate(_DIVIDERS).split())
-            word = " ".join(map(spelling, typed.split()))
+            category = names.setdefault(tokeniser.key(category), category)
+            word = " ".join(map(tokeniser.spelling, typed.split()))
             if max(len(word), len(category)) > LONGEST_NAME:
                 longest = max(word, category, key=len)[:LONGEST_NAME]
                 raise AzminaError("categories.too_long", text=longest, limit=LONGEST_NAME)

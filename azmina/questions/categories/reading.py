@@ -58,7 +58,7 @@ def _from_table(table: WordTable) -> list[Labelled]:
             for word in _words(cells[at])
         ]
     # With few rows, the categories could as well be the first column as the first row.
-    if group is None and len(table.rows) > max(3, len(filled)):
+    if group is None and len(table.rows) > max(5, len(filled)):
         (_, names), *below = table.rows
         if len(filled) > 2 and all(names[at] for at in filled):
             return [(w, names[at]) for at in filled for _, row in below for w in _words(row[at])]

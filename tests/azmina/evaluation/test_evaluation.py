@@ -90,7 +90,7 @@ def test_similarity_gives_spearman_and_coverage(archive, topics, tmp_path):
     assert whole["spearman"] > 0.5
     assert similarity(archive, rated[-4:], "r.csv").records[-1]["spearman"] is None
     with pytest.raises(AzminaError, match="row 2: “high”"):
-        read_ratings(written(tmp_path, "bad.csv", "sun,moon,1\nsun,hay,high\n"))
+        read_ratings(written(tmp_path, "bad.csv", "word,word,score\nsun,hay,high\nsun,moon,1\n"))
 
 
 def test_a_sweep_is_saved_exported_and_never_shown_stale(library, tmp_path):

@@ -11,6 +11,7 @@ from openpyxl import Workbook
 
 from azmina.cli import words as commands
 from azmina.exports.tables import as_csv
+from azmina.exports.vectors import export_vectors
 from azmina.questions.categories.examples import Examples, change_examples, saved_examples
 from azmina.questions.categories.profiles import forms_of
 from azmina.questions.categories.reading import is_starter, read_examples, starter
@@ -22,6 +23,7 @@ from azmina.questions.query import Query
 from azmina.scene.colouring import category_colours, colouring
 from azmina.view import View
 from pipeline.build import build
+from pipeline.importing import import_vectors
 from pipeline.messages import AzminaError
 
 PAIRS = (("الجيش", "حرب"), ("المدفع", "حرب"), ("القمح", "زرع"), ("الحقل الكبير", "زرع"))
@@ -62,15 +64,22 @@ def test_examples_read_alike_however_they_are_saved(content):
     assert read_examples("labels", content).labelled == PAIRS
 
 
+def test_a_category_spelt_two_ways_is_one():
+    assert read_examples("", b"War: gun\nwar: fort").typed() == "War: gun، fort"
+
+
 def test_a_column_for_each_category():
-    found = read_examples("wide.csv", b"war,farm,sky\ngun,hay,sun\narmy,,moon\nfort,cow,\n")
-    assert found.typed() == "war: gun، army، fort\nfarm: hay، cow\nsky: sun، moon"
+    found = read_examples(
+        "wide.csv", b"war,farm,sky\ngun,hay,sun\narmy,,moon\nfort,cow,\nspy\nfoe\n"
+    )
+    assert found.typed() == "war: gun، army، fort، spy، foe\nfarm: hay، cow\nsky: sun، moon"
 
 
 @pytest.mark.parametrize(
     ("content", "key"),
     [
         (b"gun,war\nhay,farm\n", "categories.layout"),
+        (b"war,gun,foe\nfarm,hay,cow\nsky,sun,moon\nsea,ship,fish\n", "categories.layout"),
         (b"war: gun\nfarm: hay\ncow\n", "categories.no_colon"),
         (b"war: gun\nfarm: gun\n", "categories.twice"),
         (b"word,category\ngun,war\nhay,\n", "evaluation.empty_cell"),
@@ -204,3 +213,11 @@ def test_the_command_keeps_earlier_examples_and_they_survive_a_rebuild(library, 
     run(fewer, "--save")
     build(library, "paper", choices={"periods": "15"}, workers=1)
     assert saved_examples(library.open("paper")) == fewer
+
+
+def test_imported_vectors_need_no_text(library, examples, topics, tmp_path):
+    export_vectors(library.open("paper"), tmp_path / "vectors")
+    import_vectors(library, "published", sorted((tmp_path / "vectors").glob("19*.bin")), "ar")
+    sorter = Sorter(library.open("published"), examples)
+    assert cross_validate(sorter).accuracy == 1
+    assert {word.word for word in sorter.suggestions("farm")} == set(topics["farm"][7:])
