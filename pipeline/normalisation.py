@@ -10,7 +10,8 @@ INVISIBLE = "\u00ad\u061c\u200c-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 _DIRECTION_MARKS = re.compile(f"[{INVISIBLE}]")
 _DIACRITICS = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]")
 _ALEFS = re.compile("[أإآ\u0671-\u0673]")
-_PERSIAN = str.maketrans("\u06a9\u06aa\u06cc\u06be\u06c1\u06d5\u06c3", "ككيهههة")
+_AS_ARABIC = dict(zip("\u06a9\u06aa\u06cc\u06be\u06c1\u06d5\u06c3", "ككيهههة", strict=True))
+_PERSIAN = re.compile(f"[{''.join(_AS_ARABIC)}]")
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
 
 
@@ -36,7 +37,7 @@ def tatweel(word: str) -> str:
 
 def digits(word: str) -> str:
     """Arabic-Indic and Persian digits become 0-9."""
-    return word.translate(_DIGITS)
+    return word if word.isalpha() else word.translate(_DIGITS)
 
 
 def case(word: str) -> str:
@@ -46,7 +47,7 @@ def case(word: str) -> str:
 
 def persian_letters(word: str) -> str:
     """Persian and Urdu look-alikes of kaf, ya and ha become the Arabic letters."""
-    return word.translate(_PERSIAN)
+    return _PERSIAN.sub(lambda letter: _AS_ARABIC[letter[0]], word)
 
 
 def alef(word: str) -> str:

@@ -65,5 +65,5 @@ class Settings:
         return replace(self, min_count=min(usual, int(counts[:100][-1])))
 
     def epochs_for(self, words: int) -> int:
-        """Less text needs more passes: 5 at 6.5 million words, 30 at 300,000."""
-        return self.epochs or int(np.clip(round(5 * (6.5e6 / max(words, 1)) ** 0.58), 3, 30))
+        """Less text needs more passes: 7 at 6.5 million words, 30 at 300,000."""
+        return self.epochs or int(np.clip(round(7 * (6.5e6 / max(words, 1)) ** 0.47), 3, 30))

@@ -66,10 +66,11 @@ class Stages:
         run = joined(corpus, vocabulary.entries[vocabulary.words :], vocabulary.words, scratch)
         bounds, rows = corpus.bounds(self.periods), []
         for (first, last), uses in zip(bounds, vocabulary.counts.T, strict=True):
-            inputs = self._train(run, corpus.starts[first : last + 1], len(uses)).inputs
-            rows.append(np.flatnonzero(inputs.any(axis=1) & (uses >= PERIOD_USES)))
-            aligner.add(inputs[rows[-1]])
-        model = self._train(run, corpus.starts, len(vocabulary.entries))
+            model = self._train(run, corpus.starts[first : last + 1], len(uses))
+            rows.append(np.flatnonzero(model.inputs.any(axis=1) & (uses >= PERIOD_USES)))
+            aligner.add(model.inputs[rows[-1]])
+        if len(bounds) > 1:
+            model = self._train(run, corpus.starts, len(vocabulary.entries))
         del run
         scratch.unlink()
         # A word that stands mostly inside phrases may be too rare alone to be trained.

@@ -29,6 +29,7 @@ _read_options = options.together(
     )
 )
 _sources = click.Path(path_type=Path)
+_file = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 
 
 @click.command()
@@ -45,10 +46,11 @@ _sources = click.Path(path_type=Path)
 )
 @_read_options
 @click.option("--engine", type=click.Choice(ENGINES), help="The OCR engine for scans.")
+@click.option("--model", type=_file, help="An OCR network from `azmina ocr --adapt`.")
 @click.option("--scheduler", metavar="ADDRESS", help="A Dask scheduler for the OCR.")
 @click.option("--phrases", type=click.Choice(["on", "off"]), help="Default: on.")
 @click.option("--phrase", "own_phrases", multiple=True, help="A phrase of your own.")
-@click.option("--phrase-list", type=_sources, help="A text file of your own phrases, one a line.")
+@click.option("--phrase-list", type=_file, help="A text file of your own phrases, one a line.")
 @click.option("--distinguish", multiple=True, type=click.Choice(MERGING), help="Switch a rule off.")
 @click.option("--min-count", type=click.IntRange(1), help="Default: by the archive's size.")
 @click.option("--dimensions", type=click.IntRange(2, 1000), help="Default: 100.")

@@ -121,12 +121,12 @@ def _is_workbook(content: bytes) -> bool:
 
 def _separated(name: str, text: str) -> list[list[str]]:
     def evenness(separator: str) -> int:
-        rows = islice(delimited._grid(text, separator), 200)
+        rows = islice(delimited.grid_of(text, separator), 200)
         widths = Counter(len(row) for row in rows if isinstance(row, list) and _width(row) > 1)
         return max(widths.values(), default=0)
 
     grid = []
-    for row in islice(delimited._grid(text, max(_SEPARATORS, key=evenness)), MOST_ROWS + 1):
+    for row in islice(delimited.grid_of(text, max(_SEPARATORS, key=evenness)), MOST_ROWS + 1):
         if isinstance(row, Message):
             raise AzminaError(row.key, **row.values).at(name)
         grid.append(row)
@@ -146,7 +146,7 @@ def _workbook(name: str, content: bytes) -> list[list[str]]:
         with closing(book):
             for sheet in book.worksheets:
                 sheet.reset_dimensions()
-            grids = [list(islice(xlsx._grid(sheet), MOST_ROWS + 1)) for sheet in book.worksheets]
+            grids = [list(islice(xlsx.grid_of(sheet), MOST_ROWS + 1)) for sheet in book.worksheets]
     except Exception as error:
         why = reason(error)
         raise AzminaError(why.key, **why.values).at(name) from error

@@ -14,7 +14,7 @@ from pipeline.messages import AzminaError
 
 FALSE_DISCOVERIES = 0.05
 DESCRIBED = 50  # the words at the top that get their neighbours listed
-_NEAR_MISS = 0.025
+_CERTAIN, _NEAR_MISS = 0.001, 0.025
 _COMMON = 1 / 2500
 _SURPRISING_DOCUMENTS = 10  # an absence counts if this many documents were to be expected
 
@@ -103,12 +103,11 @@ def ranked(
     q = np.ones(len(rows))
     q[outcome.tested] = false_discovery_rates(outcome.p[outcome.tested])
     significant = (q <= FALSE_DISCOVERIES) & (outcome.p <= LEVEL)
-    # Distance alone would put noisy words first, so it orders only those that the test is sure of
-    # and those about which it has nothing to say. The near misses between go by p.
+    # Distance alone would put noisy words first, so it orders words of like evidence: the certain,
+    # the significant, and those about which the test has nothing to say. Near misses go by p.
     near_miss = ~significant & (outcome.p <= _NEAR_MISS)
-    order = np.lexsort(
-        [np.where(near_miss, outcome.p, -outcome.distance), ~near_miss, ~significant]
-    )
+    size = np.where(near_miss, outcome.p, -outcome.distance)
+    order = np.lexsort([size, ~near_miss, ~significant, q > _CERTAIN])
     return [
         Change(
             archive.spellings[rows[at]],

@@ -187,12 +187,12 @@ class Comparison:
     def contrast(self, word: str, *, k: int = 20, filter: str = "smart") -> Contrast:
         queries = [Query(archive, word) for archive in self.archives]
         found = [self._neighbours(s, q, self.periods, k, filter) for s, q in enumerate(queries)]
-        scale = Scale.spanning(
-            [n.similarity for side, _ in found for p in side for n in p.neighbors]
-        )
+        sides = []
         for archive, (periods, meanings) in zip(self.archives, found, strict=True):
+            # Cosines of different models are not on one scale.
+            scale = Scale.spanning([n.similarity for period in periods for n in period.neighbors])
             lay_out(archive, periods, meanings, scale, "refined")
-        sides = [Neighbourhood(queries[0].label, periods, scale) for periods, _ in found]
+            sides.append(Neighbourhood(queries[0].label, periods, scale))
         shared = [_shared(*pair) for pair in zip(*(side.periods for side in sides), strict=True)]
 
         summary = self._summary(self._votes([[query.uses] for query in queries]))

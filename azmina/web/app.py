@@ -1,5 +1,6 @@
 """The Dash app: a header, a page and a reading panel, each drawn from the address."""
 
+import itertools
 import json
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +24,7 @@ _INDEX = """<!doctype html>
 href="/assets/fonts/IBMPlexSansArabic-Regular.ttf"><style>THEMES</style>{%css%}
 <script defer id="plotly" src="PLOTLY"></script></head>
 <body>{%app_entry%}<div hidden>{%config%}{%scripts%}{%renderer%}</div></body></html>"""
+_NEVER_CACHED = ("archives", "reader")  # they show running builds, and whether a scan is there
 _LARGEST_CACHED = 500_000  # characters; with the number of entries, it bounds the cache's memory
 
 
@@ -46,6 +48,7 @@ def create_app(library: Library, *, writable: bool = False) -> Dash:
         ],
         id="azmina",
     )
+    serials = itertools.count()
     cache = Cache(app.server, config={"CACHE_TYPE": "SimpleCache", "CACHE_THRESHOLD": 200})
 
     def page_of(request: dict[str, Any]) -> Page:
@@ -61,10 +64,12 @@ def create_app(library: Library, *, writable: bool = False) -> Dash:
             try:
                 answer = to_json_plotly(render())
             except AzminaError as error:
-                return [failure(page, error), html.A(page.say("web.start"), href=page.href())]
-            if len(answer) < _LARGEST_CACHED and name != "archives":  # it shows running builds
+                start = html.A(page.say("web.start"), href=page.href())
+                answer = to_json_plotly([failure(page, error), start])
+            if len(answer) < _LARGEST_CACHED and name not in _NEVER_CACHED:
                 cache.set(key, answer)
-        return json.loads(answer)
+        # A new id makes React replace the elements, so the script sets each up afresh.
+        return html.Div(json.loads(answer), id=f"drawn-{next(serials)}")
 
     @app.callback(
         Output("header", "children"),

@@ -18,20 +18,23 @@ def figure(page: Page, traces: list[dict[str, Any]], title: str, **layout: Any) 
         "zeroline": False,
     }
     across = {"showgrid": False, "autorange": "reversed" if mirrored else True}
-    upright = {"title": {"text": literal(title)}, "side": "right" if mirrored else "left"}
+    start, end = ("right", "left") if mirrored else ("left", "right")
+    above = {"y": 1, "yanchor": "bottom", "yref": "paper", "xref": "paper"}
+    heading = {"text": literal(title), "showarrow": False, "x": int(mirrored), "xanchor": start}
     return {
         "data": traces,
         "layout": {
             "height": 260,
-            "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
             "font": {"family": FONT, "color": colours["muted"], "size": 13},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "showlegend": len(traces) > 1,
-            "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
+            "annotations": [above | heading],
+            "legend": above | {"orientation": "h", "x": int(not mirrored), "xanchor": end},
             "dragmode": False,
             "xaxis": axis | across | layout.pop("xaxis", {}),
-            "yaxis": axis | upright | layout.pop("yaxis", {}),
+            "yaxis": axis | {"side": start} | layout.pop("yaxis", {}),
         }
         | layout,
     }

@@ -21,14 +21,14 @@ def tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
     csv.field_size_limit(MAX_WHOLE_FILE)
     text = entry.read_text()
     grid = max(
-        (partial(_grid, text, separator) for separator in _SEPARATORS),
+        (partial(grid_of, text, separator) for separator in _SEPARATORS),
         key=lambda grid: grids.find_header(grid, options)[0],
     )
     for table in grids.table(entry.name, grid, options):
         yield replace(table, rows=partial(_whole_rows, table))
 
 
-def _grid(text: str, separator: str) -> Iterator[list[str] | Message]:
+def grid_of(text: str, separator: str) -> Iterator[list[str] | Message]:
     lines = (line[0] for line in _LINE.finditer(text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:

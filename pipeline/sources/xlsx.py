@@ -30,10 +30,10 @@ def tables(entry: Entry, options: ReadOptions) -> Iterator[Table]:
             for position, sheet in enumerate(book.worksheets):
                 sheet.reset_dimensions()  # some programs declare too few rows
                 name = f"{entry.name} [{sheet.title}]" if position else entry.name
-                yield from grids.table(name, partial(_grid, sheet), options)
+                yield from grids.table(name, partial(grid_of, sheet), options)
 
 
-def _grid(sheet: Any) -> Iterator[list[str]]:
+def grid_of(sheet: Any) -> Iterator[list[str]]:
     for row in sheet.iter_rows():
         yield [_shown(cell) for cell in row]
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,7 +54,7 @@ def test_other_scripts_keep_their_letters():
 def test_offsets_point_at_the_printed_words(text):
     spans = [match.span() for match in ARABIC.matches(text)]
     assert [text[start:end] for start, end in spans] == ARABIC.printed(text)
-    assert all(end <= start for (_, end), (start, _) in zip(spans, spans[1:], strict=False))
+    assert all(end <= start for (_, end), (start, _) in pairwise(spans))
 
 
 @given(TEXTS)

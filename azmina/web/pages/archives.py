@@ -5,7 +5,7 @@ from typing import Any
 from dash import html
 
 from azmina.exports.tables import as_csv
-from azmina.web import adding, holdings, parts, progress
+from azmina.web import adding, evaluation, holdings, parts, progress
 from azmina.web.page import Page
 from azmina.web.parts import Part
 from pipeline.archive import Archive
@@ -92,6 +92,7 @@ def _described(page: Page, archive: Archive) -> list[Part]:
         parts.fold(
             f"settings-{name}", label, parts.table(label, [label, page.say("archives.value")], rows)
         ),
+        evaluation.panel(page, archive),
     ]
 
 
@@ -168,7 +169,11 @@ def _skipped_csv(page: Page) -> bytes:
     return as_csv([("file", "row", "reason"), *rows])
 
 
-DOWNLOADS = {"years.csv": _years_csv, "skipped.csv": _skipped_csv, "progress.json": progress.report}
+DOWNLOADS = {
+    "years.csv": _years_csv,
+    "skipped.csv": _skipped_csv,
+    "progress.json": progress.report,
+} | evaluation.DOWNLOADS
 ACTIONS = {
     "preview": adding.preview_or_build,
     "stop": progress.stop,

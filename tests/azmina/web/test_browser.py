@@ -106,7 +106,7 @@ def test_glosses_stay_text_and_the_export_plays_offline(browser, tmp_path):
 
 
 def test_the_3d_view_turns_and_the_atlas_zooms(browser):
-    for layout, move, parameter in (("3d", "left", "yaw=40"), ("atlas", "in", "zoom=")):
+    for layout, move, parameter in (("3d", "left", "yaw=10"), ("atlas", "in", "zoom=")):
         browser.goto(f"/?word=القمح&layout={layout}")
         before = labels(browser)
         with browser.expect_response("**/film?*"):
