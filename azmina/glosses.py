@@ -1,4 +1,4 @@
-"""The user's translations and transliterations, kept with the library and shared by its archives."""
+"""The user's translations and transliterations, kept with the library for all its archives."""
 
 import json
 from collections.abc import Iterable

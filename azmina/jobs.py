@@ -1,4 +1,4 @@
-"""Builds and previews, run as child processes so that the server stays light and they can be ended."""
+"""Builds and previews in child processes, which keep the server light and can be ended."""
 
 import json
 import os

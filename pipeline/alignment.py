@@ -1,5 +1,6 @@
 """Putting separately trained models into one space, by rotating each onto the next."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ class Aligner:
         np.save(self._path(self._added), unit(vectors))
         self._added, self._dimensions = self._added + 1, vectors.shape[1]
 
-    def finish(self, rows: list[Ints], periods: list[int], whole: int | None) -> Layers:
+    def finish(self, rows: Sequence[Ints], periods: list[int], whole: int | None) -> Layers:
         """`rows` names each model's vectors; `periods` and `whole` say which model is which.
 
         Without a model of the whole archive, the average of the periods stands for one.

@@ -11,8 +11,8 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pipeline.arrays import Ints
 from pipeline.messages import AzminaError
 from pipeline.normalisation import digits
 
@@ -65,9 +65,7 @@ def parse_cuts(choice: str) -> int | list[int]:
         raise AzminaError("build.bad_periods", choice=choice[:80]) from None
 
 
-def cut(
-    days: NDArray[np.int32], words: NDArray[np.int64], choice: str, *, from_first_year: bool = False
-) -> list[Period]:
+def cut(days: Ints, words: Ints, choice: str, *, from_first_year: bool = False) -> list[Period]:
     """The periods that hold text, given each document's day (ascending) and length."""
     first, last = int(days[0]) // 10_000, int(days[-1]) // 10_000
     span, cuts = Period.of_years(first, last), parse_cuts(choice)

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pipeline.arrays import Ints
 from pipeline.tokeniser import Tokeniser
 
-METHODS = ("anchored", "separate")
 MOST_WORDS = 250_000
 PERIOD_USES = 10  # fewer uses in a period give no vector there
 
@@ -48,13 +47,14 @@ class Settings:
     def chosen(cls, choices: dict[str, Any]) -> "Settings":
         """The defaults, then the preset if one is named, then the other choices."""
         values = PRESETS.get(choices.get("preset", ""), {}) | choices
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in values.items()})
+        values |= {name: tuple(value) for name, value in values.items() if isinstance(value, list)}
+        return cls(**values)
 
     @property
     def tokeniser(self) -> Tokeniser:
         return Tokeniser(self.language, self.distinguish, self.arabic_only)
 
-    def sized(self, counts: NDArray[np.int64]) -> "Settings":
+    def sized(self, counts: Ints) -> "Settings":
         """With `min_count` settled, given every word's count in descending order."""
         if self.min_count:
             return self

@@ -23,7 +23,7 @@ CREATE TABLE IF NOT EXISTS documents (id INTEGER PRIMARY KEY, day, size, digest 
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, text);
 CREATE TABLE IF NOT EXISTS scans (id INTEGER PRIMARY KEY, image, frame, width, height, boxes);
 CREATE TABLE IF NOT EXISTS files (file, checksum, PRIMARY KEY (checksum, file));
-CREATE TABLE IF NOT EXISTS skipped (file, row, key, blanks, source, UNIQUE (file, row, key, blanks));
+CREATE TABLE IF NOT EXISTS skipped (file, row, key, blanks, source, UNIQUE(file, row, key, blanks));
 CREATE INDEX IF NOT EXISTS skipped_by_source ON skipped (source);
 DROP TABLE IF EXISTS spellings;
 CREATE TABLE spellings (word, spelling, count, PRIMARY KEY (word, spelling)) WITHOUT ROWID;

@@ -49,7 +49,7 @@ class Votes:
 
     @property
     def periods(self) -> Ints:
-        return self.cells % self.uses.shape[1]
+        return self.cells % int(self.uses.shape[1])
 
 
 def gather(corpus: Corpus, contexts: Floats, entries: Sequence[Uses], ranges: Ints) -> Votes:

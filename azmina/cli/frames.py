@@ -34,7 +34,7 @@ def frames(library: Path | None, out: Path, **asked: Any) -> None:
     """Export a word's animation.
 
     OUT is a folder for numbered frames, or ends in .zip (the same, zipped), .png, .svg or .pdf
-    (one figure, the periods as panels), .gif, .mp4, .html, .csv, or .txt or .json (the methods note).
+    (one figure, the periods as panels), .gif, .mp4, .html, .csv, or .txt or .json (methods note).
     """
     from azmina.exports.frames import Format, write
     from azmina.scene.story import Story

@@ -19,7 +19,7 @@ _serving_options = options.together(
 @click.command()
 @_serving_options
 @click.pass_context
-def demo(context: click.Context, library: Path | None, **_: Any) -> None:
+def demo(context: click.Context, /, library: Path | None, **_: Any) -> None:
     """Build the sample periodicals once, then serve."""
     from azmina.samples import build_samples
     from pipeline.library import Library

@@ -82,7 +82,8 @@ class Sheet:
         axes = self._axes(column * width, row * height, width, height)
         if scene.dust:
             size = (3 * self._points) ** 2
-            axes.scatter(*zip(*scene.dust, strict=True), size, COLOURS["faint"], alpha=0.3, lw=0)
+            across, down = zip(*scene.dust, strict=True)
+            axes.scatter(across, down, size, COLOURS["faint"], alpha=0.3, lw=0)
         for line in scene.lines:
             self._lines(axes, [line.points], line.colour, line.width)
         if framed:

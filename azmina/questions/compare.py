@@ -104,7 +104,9 @@ class Comparison:
             numberings.append(np.full(words + 1, size))
             numberings[side][rows[side]] = np.arange(size)
             kept = np.flatnonzero(self._kept[side])
-            at = np.concatenate([np.arange(*corpus.starts[[d, d + 1]], stride) for d in kept])
+            at = np.concatenate(
+                [np.arange(corpus.starts[d], corpus.starts[d + 1], stride) for d in kept]
+            )
             word, *beside = (
                 numberings[side][np.minimum(corpus.tokens.take(at + step, mode="clip"), words)]
                 for step in (0, *range(-MARGIN, 0), *range(1, MARGIN + 1))
@@ -206,7 +208,7 @@ class Comparison:
     def _neighbours(
         self, side: int, query: Query, periods: list[Period], k: int, filter: str = "smart"
     ) -> tuple[list[PeriodNeighbours], list[Meaning | None]]:
-        """From the word's uses in the matched sample alone, not from the archive's stored vector."""
+        """From the word's uses in the matched sample alone, not from its stored vector."""
         archive, uses = self.archives[side], self._matched(side, query.uses)
         if archive.settings.method != "anchored":
             raise AzminaError("query.needs_anchored", name=archive.name)

@@ -78,7 +78,8 @@ def _spread(angles: Floats, present: Marks) -> Floats:
             even = np.exp(2j * np.pi * np.arange(len(words)) / len(words))
             wanted[ordered] += even * np.exp(1j * np.angle(np.vdot(even, headings[ordered])))
         headings = np.exp(1j * np.angle(headings + wanted / present.sum(axis=0)))
-    return np.angle(headings)
+    spread: Floats = np.angle(headings)
+    return spread
 
 
 def _part(angles: Floats, radii: Floats) -> Floats:

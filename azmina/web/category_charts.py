@@ -148,8 +148,7 @@ def _bars(page: Page, periods: list[Shares], colours: dict[str, str]) -> dict[st
     ]
     # The axis reaches at least a half, so that a neighbour or two cannot look like a large share.
     upright = {"tickformat": ".0%", "rangemode": "tozero", "autorangeoptions": {"include": 0.5}}
-    margin = {"l": 10, "r": 10, "t": 10, "b": 10} | {"r" if page.language == "ar" else "l": 70}
-    axes = {"xaxis": {"type": "category"}, "yaxis": upright, "margin": margin}
+    axes = {"xaxis": {"type": "category"}, "yaxis": upright}
     title = page.say("categories.share")
     return charts.figure(
         page, traces, title, barmode="stack", showlegend=False, annotations=gaps, **axes

@@ -30,7 +30,7 @@ def figure(page: Page, traces: list[dict[str, Any]], title: str, **layout: Any) 
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "showlegend": len(traces) > 1,
-            "annotations": [above | heading],
+            "annotations": [above | heading, *layout.pop("annotations", [])],
             "legend": above | {"orientation": "h", "x": int(not mirrored), "xanchor": end},
             "dragmode": False,
             "xaxis": axis | across | layout.pop("xaxis", {}),

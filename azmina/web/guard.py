@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from dash import Dash
-from flask import Response, abort, request
+from flask import Flask, Response, abort, request
 
 from pipeline.messages import say
 
@@ -13,12 +13,13 @@ _LARGEST_FORM = 20_000_000
 
 
 def install(app: Dash, *, writable: bool) -> None:
+    server: Flask = app.server
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(app.csp_hashes())}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; frame-ancestors 'none'"
     )
 
-    @app.server.before_request
+    @server.before_request
     def check() -> None:
         # A page on another site can point its own name at this computer, but not forge the Host.
         if writable and urlsplit(f"//{request.host}").hostname not in LOOPBACK:
@@ -33,7 +34,7 @@ def install(app: Dash, *, writable: bool) -> None:
                 Response(say("query.too_long", limit=_LARGEST_CALLBACK), 413, mimetype="text/plain")
             )
 
-    @app.server.after_request
+    @server.after_request
     def protect(response: Response) -> Response:
         response.headers["Content-Security-Policy"] = policy
         response.headers["X-Content-Type-Options"] = "nosniff"

@@ -45,7 +45,7 @@ class Page:
     def say(self, key: str, /, **values: object) -> str:
         return say(key, self.language, **values)
 
-    def href(self, path: str = "/", **parameters: object) -> str:
+    def href(self, path: str = "/", /, **parameters: object) -> str:
         """Another page or word, in the same language."""
         parameters["lang"] = self.language if self.language != "en" else ""
         return f"{path}?{urlencode({name: value for name, value in parameters.items() if value})}"

@@ -121,8 +121,8 @@ def failure(page: Page, error: AzminaError) -> Part:
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[Part]]) -> Part:
     head = html.Thead(html.Tr([html.Th(name, scope="col") for name in header]))
     body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
-    scrollable = {"tabIndex": 0, "role": "region"} | aria(label=caption)
-    return html.Div(html.Table([head, body]), className="table", **scrollable)
+    whole = html.Table([head, body])
+    return html.Div(whole, className="table", tabIndex=0, role="region", **aria(label=caption))
 
 
 def chart(figure: dict[str, Any], description: str) -> Part:

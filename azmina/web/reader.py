@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from dash import html
@@ -58,18 +59,23 @@ def render(page: Page) -> list[Part]:
 
 
 def _passages(page: Page, asked: Reading, query: Query) -> list[Part]:
-    archive, years = query.archive, {"start": asked.during, "end": asked.during}
+    archive, during = query.archive, asked.during
+    listed = partial(
+        reading.passages,
+        query,
+        start=during,
+        end=during,
+        order=asked.order,
+        page=asked.page,
+        limit=_PASSAGES,
+    )
     other = _query(page, asked, asked.near) if asked.near else None
     near = None if asked.alone else other
-    found = reading.passages(
-        query, near=near, order=asked.order, page=asked.page, limit=_PASSAGES, **years
-    )
+    found = listed(near=near)
     shown = _as_neighbour(page, asked, query, other) if other else []
     if near and not found.total:
         shown.append(parts.notice(page.say("web.never_together", word=near.label)))
-        found = reading.passages(
-            query, order=asked.order, page=asked.page, limit=_PASSAGES, **years
-        )
+        found = listed()
 
     periods = {"": page.say("web.all_years")}
     periods |= {

@@ -19,8 +19,8 @@ def render(page: Page) -> list[Part]:
     asked = adding.Draft.parse(page.search)
     if asked.add and page.writable:
         return adding.render(page, asked)
-    top = [html.H1(page.say("web.page_archives"))]
-    shown = [html.Div(top, className="row spread")]
+    top: list[Part] = [html.H1(page.say("web.page_archives"))]
+    shown: list[Part] = [html.Div(top, className="row spread")]
     if page.writable:
         top.append(
             html.A(

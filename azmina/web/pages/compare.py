@@ -41,7 +41,8 @@ def _comparison(page: Page) -> Comparison:
 
 
 def render(page: Page) -> list[Part]:
-    shown, view = [html.H1(page.say("web.page_compare"))], page.view
+    view = page.view
+    shown: list[Part] = [html.H1(page.say("web.page_compare"))]
     if len(page.library.names()) < 2:
         return [*shown, parts.notice(page.say("web.needs_two"))]
     name, other = page.archive.name, _other(page)

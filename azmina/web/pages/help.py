@@ -8,7 +8,7 @@ from pipeline.messages import catalogue
 
 
 def render(page: Page) -> Part:
-    shown = [html.H1(page.say("web.page_help"))]
+    shown: list[Part] = [html.H1(page.say("web.page_help"))]
     for section in catalogue("help"):
         title, *paragraphs = page.say(f"help.{section}").strip().split("\n\n")
         shown += [html.H2(title), *map(html.P, paragraphs)]

@@ -10,9 +10,11 @@ from pipeline.build import build
 
 LABELS = """() => [...document.querySelectorAll(".textpoint text")]
   .filter((text) => getComputedStyle(text).fillOpacity > 0.5)
-  .map((text) => [text.textContent.replace(/[\u2066-\u2069]/g, ""), text.getBoundingClientRect().toJSON()])"""
+  .map((text) => [text.textContent.replace(/[\u2066-\u2069]/g, ""),
+                  text.getBoundingClientRect().toJSON()])"""
 STILL = """() => !document.getAnimations().length && document.querySelector(".player[data-drawn]")
-  && [...document.querySelectorAll(".plot")].every((plot) => !plot._transitioning && !plot._transitionData._animationRaf)"""
+  && [...document.querySelectorAll(".plot")]
+    .every((plot) => !plot._transitioning && !plot._transitionData._animationRaf)"""
 
 
 def labels(tab):
@@ -132,7 +134,8 @@ def test_from_the_list_of_changes_to_two_papers_in_step(browser):
 
 def alto(words, image):
     strings = "".join(
-        f'<String CONTENT="{word}" HPOS="{900 - 100 * (at % 9)}" VPOS="{40 * (at // 9)}" WIDTH="80" HEIGHT="30" WC="0.9"/>'
+        f'<String CONTENT="{word}" HPOS="{900 - 100 * at}" VPOS="40"'
+        ' WIDTH="80" HEIGHT="30" WC="0.9"/>'
         for at, word in enumerate(words)
     )
     return (
