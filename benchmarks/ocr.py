@@ -53,7 +53,7 @@ def word_list_effect(scans: list[Path]) -> Counter[str]:
             read = keys(" ".join(w.text for b in engine.read(image) for line in b for w in line))
             matches = LCSseq.editops(truth, read).as_matching_blocks()
             right.append({place for m in matches for place in range(m.a, m.a + m.size)})
-        unlisted = {i for i in right[0] if truth[i].isalpha() and truth[i] not in lexicon}
+        unlisted = {i for i in right[0] if truth[i].isalpha() and not lexicon.frequency(truth[i])}
         counts.update(
             words=len(truth),
             right_without_list=len(right[0]),

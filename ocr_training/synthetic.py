@@ -31,8 +31,10 @@ class Synthetic:
         random = self.random
         text = self._text(self.modern if random.random() < 0.8 else self.old)
         ink = typeset(text, random.choice(NEWSPRINT.split()), False, random)
-        if random.random() < 0.8:
-            return wear(ink, text, random.uniform(16, 27), random.random() < 0.9, random), text
+        if random.random() < 0.85:
+            return wear(
+                ink, text, random.triangular(15, 27, 19), random.random() < 0.95, random
+            ), text
         return wear(ink, text, random.uniform(27, 60), random.random() < 0.6, random), text
 
     def _text(self, corpus: str) -> str:

@@ -35,11 +35,11 @@ def main(
     random = Random(seed)
     network = from_onnx(start) if start.suffix == ".onnx" else from_tesseract(start)
     synthetic = Synthetic(corpora, random)
-    sources = [synthetic.newsprint] * 6 + [synthetic.letterpress] * 3
+    sources = [synthetic.newsprint] * 8 + [synthetic.letterpress] * 2
     if pages:  # the network that this stage starts from aligns them with their transcriptions
         real = real_cuttings(pages, Arabic(start))
         print(f"{len(real)} cuttings from real pages")
-        sources += [lambda: reset(real, (27, 64), random)] * 3
+        sources += [lambda: reset(real, (27, 64), random)] * 2
 
     losses = []
     for loss in train(network, lambda: random.choice(sources)(), steps, rate, random):

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 
+import cv2
 import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
@@ -32,6 +33,7 @@ NEWSPRINT = """
     ae_Tarablus ae_Ouhod-Bold ae_Hani ae_Cortoba
 """
 _SPARE = "Amiri-Bold"  # for characters that a font lacks
+_PERSIAN = ("nazli", "nazlib", "titr", "homa", "UKIJQol_Tuz")  # with other shapes for 4, 5 and 6
 _JOINING = "".join(letter for letter in LETTERS if letter not in "ءآأؤإاةدذرزوى")
 _PIECE = re.compile(f"[{_JOINING}]+[{LETTERS}]?|.")
 _JOINT = re.compile(f"(?<=[{_JOINING}])(?=[{LETTERS[1:]}])(?!(?<=ل)[اأإآ])")
@@ -59,16 +61,22 @@ def typeset(text: str, name: str, old: bool, random: Random) -> Array:
     space = random.uniform(0.1, 0.7) if old else random.uniform(0.18, 0.6)
     gap, unevenness = (random.uniform(-0.02, 0.1), 0.06) if old else (random.gauss(0, 0.03), 0.015)
     lift = random.uniform(0, 1.2) if old else 0
+    ligatures = not old and random.random() < 0.65
+    figure_gap = round(ALEF * random.choice([0, 0, 0.08, 0.16]))
     ink = np.zeros((HEIGHT, 2 * ALEF * (len(text) + 30)), np.uint8)
     pen = ink.shape[1] - ALEF
+    if random.random() < 0.03:
+        cv2.circle(ink, (pen, BASELINE - ALEF // 3), random.randint(8, 15), (255,), -1)  # a bullet
+        pen -= ALEF
     for piece in _PIECE.findall(turn_numbers(text)):
         if piece == " ":
             pen -= round(ALEF * space * random.uniform(0.6, 1.4))
             continue
-        printed = _embellish(piece, kashida, vowels, old, random)
-        image, left, advance = _draw(
-            printed, name if font(name).characters.issuperset(printed) else _SPARE
-        )
+        if ligatures and piece.startswith("لم") and len(piece) > 2:
+            image, left, advance = _lam_meem(piece[2:], name, kashida, random)
+        else:
+            image, left, advance = _draw(_embellish(piece, kashida, vowels, old, random), name)
+        pen -= figure_gap * (piece in DIGITS)
         pen -= advance + round(ALEF * random.gauss(gap, unevenness))
         if old and piece == "." and random.random() < 0.7:
             image = np.roll(image, -random.randint(3, 10), axis=0)  # the old raised full stop
@@ -91,10 +99,23 @@ def _embellish(piece: str, kashida: float, vowels: float, old: bool, random: Ran
     return piece + "\u064b" * (piece[-1] == "ا" and random.random() < 0.08)
 
 
+def _lam_meem(rest: str, name: str, kashida: float, random: Random) -> tuple[Array, int, int]:
+    """Newspaper faces shrink the meem to a knob behind the lam's foot. Few free fonts do."""
+    joint = "ـ" * (rest[0] in "اأإآ")  # or the lam would join that alef
+    image, left, advance = _draw("ل" + joint + _embellish(rest, kashida, 0, False, random), name)
+    stems = np.flatnonzero(image[BASELINE - ALEF // 2] > 128)
+    reach = random.randint(5, 9)
+    centre = int(stems.max(initial=0)) + reach // 2, BASELINE - random.randint(2, 8)
+    image = np.pad(image, ((0, 0), (0, reach)))
+    cv2.ellipse(image, centre, (reach, random.randint(3, 6)), 0, 0, 360, (255,), -1)
+    return image, left, advance + reach
+
+
 @lru_cache(maxsize=60_000)
 def _draw(piece: str, name: str) -> tuple[Array, int, int]:
     """A piece's ink, where that starts from the pen, and how far the pen moves."""
-    face = font(name).face
+    lacking = not font(name).characters.issuperset(piece)
+    face = font(_SPARE if lacking or (name in _PERSIAN and piece in "٤٥٦") else name).face
     direction = "ltr" if piece in DIGITS else "rtl"
     advance = round(face.getlength(piece, direction=direction))
     image = Image.new("L", (advance + ALEF, HEIGHT))

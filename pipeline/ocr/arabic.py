@@ -111,8 +111,8 @@ class Arabic:
         """Reads a few lines, to learn whether the page is upright and how wide its type is."""
         lines, rules = find_lines(sheet.ink, sheet.size)
         longer = sorted(lines, key=lambda line: line.ink.shape[1])[len(lines) // 2 :]
-        sample = longer[:: len(longer) // (4 + len(longer) // 25) + 1]
-        strips = [strip[:, :600] for strip in to_strips(sample, USUAL_PACE)]
+        sample = longer[:: len(longer) // (4 + len(longer) // 50) + 1]
+        strips = [strip[:, :500] for strip in to_strips(sample, USUAL_PACE)]
         outputs = self.probabilities(strips)
         sureness = [marks.mean() for marks in map(_sureness, outputs) if len(marks)]
         if not sureness:

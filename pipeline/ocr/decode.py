@@ -18,9 +18,9 @@ from pipeline.ocr.lexicon import Lexicon
 from pipeline.ocr.strips import Array
 
 # Chosen on development pages and synthetic lines.
-WORD_WEIGHT = 0.5  # of the word list against the print
+WORD_WEIGHT = 0.55  # of the word list against the print
 PAIR_WEIGHT = 0.5
-LETTER_BONUS = 2.0  # the list favours short words; this makes up for it
+LETTER_BONUS = 2.5  # the list favours short words; this makes up for it
 MARK = 0.4  # the rating of a digit or a punctuation mark
 SURE = 0.98  # a space this likely is not questioned
 BEAM = 10
@@ -75,7 +75,7 @@ def decode(probabilities: Array, lexicon: Lexicon | None) -> list[Reading]:
         else:
             parts.append(_search(_steps(probabilities, start + 1, stop, floor), floor, lexicon))
     # Whichever reading the list prefers, print that could be anything deserves no confidence.
-    clarity = np.sort(probabilities, axis=1)[:, -2:].sum(axis=1).tolist()
+    clarity = np.partition(probabilities, -2, axis=1)[:, -2:].sum(axis=1).tolist()
 
     words = []
     for (start, stop), paths, shares in zip(spans, parts, _shares(parts, lexicon), strict=True):
@@ -121,7 +121,7 @@ def _steps(probabilities: Array, start: int, stop: int, floor: float) -> list[_S
 def _floor(plain: str, lexicon: Lexicon | None) -> float:
     """How faint a reading is worth following. The list seldom overrules a common word."""
     words = _WORD.findall(fold(plain))
-    chance = min((lexicon.chance(word, True) for word in words), default=1) if lexicon else 1
+    chance = min(map(lexicon.frequency, words), default=1) if lexicon else 1
     return float(min(max((chance / RIVAL) ** WORD_WEIGHT, FAINTEST), CLEAR))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-UNKNOWN = 0.03  # the share of running words, names above all, that no list holds
+UNKNOWN = 0.02  # the share of running words, names above all, that no list holds
 _BASE = 0x620  # letters count up from here; 0 marks the edge of a word
 _SYMBOLS = 43
 
@@ -17,8 +17,8 @@ class Lexicon:
 
     def __init__(self, folder: Path) -> None:
         fields = lzma.decompress((folder / "words.tsv.xz").read_bytes()).decode().split()
-        self._words = fields[::2]  # folded, in code-point order
-        counts = np.array(fields[1::2], int)
+        self._words = tuple(fields[::2])  # folded, in code-point order
+        counts = np.fromstring(" ".join(fields[1::2]), int, sep=" ")
         self._below = np.concatenate([[0], np.cumsum(counts)]).data
         self._next_letter = _letter_model(self._words[::3])
 
@@ -30,10 +30,14 @@ class Lexicon:
         self._attraction = (share / (counts[second] / counts.sum())).data
         self._other_followers = (1 - np.bincount(first, share, len(counts))).data
 
+        self._place = lru_cache(50_000)(self._find)
         self._beginning = lru_cache(200_000)(self._narrow)
 
-    def __contains__(self, word: str) -> bool:
-        return self._place(word) is not None
+    def frequency(self, word: str) -> float:
+        place = self._place(word)
+        return (
+            0 if place is None else (self._below[place + 1] - self._below[place]) / self._below[-1]
+        )
 
     def affinity(self, first: str, second: str) -> float:
         """How many times likelier than usual `second` is after `first`."""
@@ -48,9 +52,9 @@ class Lexicon:
                 affinity += self._attraction[place]
         return affinity
 
-    def _place(self, word: str) -> int | None:
-        first, last, *_ = self._beginning(word)
-        return first if first < last and self._words[first] == word else None
+    def _find(self, word: str) -> int | None:
+        place = bisect_left(self._words, word, hi=len(self._words) - 1)
+        return place if self._words[place] == word else None
 
     def chance(self, letters: str, whole: bool) -> float:
         """That a word starts with `letters` or, if `whole`, is just that."""
@@ -73,7 +77,7 @@ class Lexicon:
         return first, last, spelt, context % _SYMBOLS * _SYMBOLS + code
 
 
-def _letter_model(words: list[str]) -> list[list[float]]:
+def _letter_model(words: tuple[str, ...]) -> list[list[float]]:
     """The chance of each letter after each two."""
     edge = chr(_BASE) * 2
     codes = (

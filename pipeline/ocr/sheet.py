@@ -101,7 +101,7 @@ def _skew(mask: Array, size: float) -> float:
     rows, columns = np.nonzero(small > 100)
     if not len(rows):
         return 0
-    step = len(rows) // 60_000 + 1
+    step = len(rows) // 30_000 + 1
     rows, columns = rows[::step], columns[::step]
     spread = rows + np.random.default_rng(0).random(len(rows))  # or the pixel grid favours 0
     strip, across = np.divmod(columns, round(30 * size * scale))
