@@ -15,16 +15,15 @@ from pipeline.messages import AzminaError
 
 
 class Job:
-    """One `azmina build`. `after` is called with the job when it has ended, however it did."""
+    """One `azmina build`. `after` is called when it has ended, however it did."""
 
     def __init__(
         self,
         library: Library,
         name: str,
         arguments: list[str],
-        after: Callable[["Job"], None] | None = None,
+        after: Callable[[], None] | None = None,
     ) -> None:
-        self.name, self.arguments = name, arguments
         self.progress: dict[str, Any] = {"stage": "web.starting", "done": 0, "total": None}
         self.result: Any = None
         self.error: AzminaError | None = None
@@ -41,7 +40,7 @@ class Job:
         )
         threading.Thread(target=self._follow, args=[after], daemon=True).start()
 
-    def _follow(self, after: Callable[["Job"], None] | None) -> None:
+    def _follow(self, after: Callable[[], None] | None) -> None:
         last = ""
         with self._process as process, self._output as output:
             for line in process.stderr or ():
@@ -59,7 +58,7 @@ class Job:
                 self.result = json.load(output)
         try:
             if after:
-                after(self)
+                after()
         finally:
             self.ended.set()
 

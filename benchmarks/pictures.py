@@ -47,7 +47,8 @@ def legibility(archive: Archive, words: list[str], k: int) -> dict[str, object]:
 
 def split_halves(archive: Archive, words: list[str]) -> dict[str, object]:
     """Stability from half of a word's documents, against what the other half really finds."""
-    corpus, pairs = archive.text.corpus, []
+    corpus = archive.text.corpus
+    pairs: list[tuple[float | None, float]] = []
     side = np.random.default_rng(0).integers(2, size=len(corpus.days))
     for word in words:
         whole, halves = Query(archive, word), [Query(archive, word), Query(archive, word)]

@@ -13,12 +13,13 @@ from pipeline.arrays import load
 from pipeline.indexing import index
 from pipeline.intake import find_warnings, take_in, tally_years, why_nothing
 from pipeline.library import Library, publish
-from pipeline.messages import AzminaError
+from pipeline.messages import AzminaError, Message
 from pipeline.ocr.settings import OcrSettings
 from pipeline.periods import cut, parse_cuts
 from pipeline.settings import Settings
 from pipeline.sources.entries import decode
 from pipeline.sources.options import ReadOptions
+from pipeline.tokeniser import language_code
 from pipeline.vectors import Stages
 from pipeline.vocabulary import choose
 from pipeline.word2vec import Model
@@ -80,7 +81,10 @@ def read_options_from(choices: dict[str, Any]) -> ReadOptions:
 
 
 def _fields_of(kind: type, choices: dict[str, Any]) -> dict[str, Any]:
-    return {field.name: choices[field.name] for field in fields(kind) if field.name in choices}
+    chosen = {field.name: choices[field.name] for field in fields(kind) if field.name in choices}
+    if "language" in chosen and kind is not OcrSettings:  # which can read several: ar+fr
+        chosen["language"] = language_code(chosen["language"])
+    return chosen
 
 
 def _learn(
@@ -101,6 +105,9 @@ def _learn(
         landmarks = tsne.start(layers, settings.seed, executor)
         stages.summarise()
         tsne.finish(folder, layers, landmarks, executor)
+    warnings = find_warnings(documents, periods, days, lengths) + vocabulary.left_out
+    if settings.method == "separate" and len(periods) > 1:
+        warnings.append(Message("build.separate"))
     engines = documents.rows("SELECT DISTINCT engine FROM documents WHERE engine != '' ORDER BY 1")
     return Manifest(
         settings,
@@ -113,7 +120,7 @@ def _learn(
         years=tally_years(documents, days, lengths),
         engines=[engine for (engine,) in engines],
         confidence=documents.rows("SELECT AVG(confidence) FROM documents")[0][0],
-        warnings=find_warnings(documents, periods, days, lengths) + vocabulary.left_out,
+        warnings=warnings,
     )
 
 

@@ -18,7 +18,7 @@ from pipeline.periods import MOST_PERIODS, Period
 from pipeline.progress import progress
 from pipeline.published import PublishedModel, read_published
 from pipeline.settings import MOST_WORDS, Settings
-from pipeline.tokeniser import Tokeniser
+from pipeline.tokeniser import Tokeniser, language_code
 from pipeline.vocabulary import save_vocabulary
 from pipeline.workers import all_cores, pool
 
@@ -26,6 +26,7 @@ from pipeline.workers import all_cores, pool
 def import_vectors(
     library: Library, name: str, files: Sequence[Path], language: str, *, replacing: bool = False
 ) -> Manifest:
+    language = language_code(language)
     tokeniser, checksum = Tokeniser(language), hashlib.sha256()
     paths = [str(file.resolve()) for file in files]
     with library.staging(name) as folder:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.documents import Document, Scan, Skipped, SourceFile
-from pipeline.messages import Message
+from pipeline.messages import AzminaError, Message
 from pipeline.periods import last_day
 
 FILE_NAME = "documents.sqlite"
@@ -43,8 +43,15 @@ class Store:
         self.connection.close()
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock:
-            return self.connection.execute(query, values).fetchall()
+        try:
+            with self._lock:
+                return self.connection.execute(query, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise AzminaError(
+                    "library.damaged", name=self._home.name, file=FILE_NAME
+                ) from error
+            raise
 
     def add(self, document: Document) -> bool:
         """Whether it was new. An exact duplicate has the same date and text."""

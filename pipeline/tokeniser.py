@@ -7,6 +7,7 @@ from functools import cached_property
 import regex
 
 from pipeline import normalisation
+from pipeline.messages import AzminaError
 
 # Tatweel and the glyph codes of lone vowel marks count as letters, but cannot make a word.
 _MARK_LIKE = "\u0640\ufc5e-\ufc63\ufcf2-\ufcf4\ufe70-\ufe7f"
@@ -14,6 +15,15 @@ _LETTER = rf"[\p{{L}}--[{_MARK_LIKE}]]"
 _REST = rf"[\p{{L}}\p{{M}}{normalisation.INVISIBLE}]*"
 _WORD = regex.compile(rf"{_LETTER}{_REST}(?:_{_LETTER}{_REST})*|\d+", regex.VERSION1)
 _ARABIC_WORD = regex.compile(rf"{_LETTER}{_REST}|\d+", regex.VERSION1)
+
+
+def language_code(typed: str) -> str:
+    """`ar` from ar, AR, ar-EG, ara+fra or Arabic. Any other would switch its rules off unseen."""
+    code = regex.split("[-_+]", typed.strip().lower())[0]
+    code = {"ara": "ar", "arabic": "ar", "eng": "en", "english": "en"}.get(code, code)
+    if not regex.fullmatch("[a-z]{2,3}", code):
+        raise AzminaError("build.bad_language", language=typed[:40])
+    return str(code)
 
 
 @dataclass(frozen=True)

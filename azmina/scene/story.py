@@ -68,14 +68,17 @@ class Story:
         parts = [say("scene.title", language, **named), say(f"scene.{view.layout}", language)]
         lists = {
             "scene.forms": [f.spelling for f in self.query.forms] if self.query.row is None else [],
-            "scene.hidden": list(view.hide),
-            "scene.pinned": list(view.pin),
+            "scene.hidden": [
+                word for word in view.hide if self.query.archive.row(word) is not None
+            ],
+            "scene.pinned": [word for word in view.pin if self.query.archive.row(word) is not None],
         }
         if len(self.query.forms) == 1 and not view.forms:
             del lists["scene.forms"]
         parts += [say(key, language, words="، ".join(w)) for key, w in lists.items() if w]
         warnings = self.query.archive.manifest.warnings
         parts += [say("scene.thin", language) for w in warnings if w.key == "build.thin"]
+        parts += [w.text(language) for w in warnings if w.key == "build.separate"]
         return " ".join([*parts, self.verdict.text(language)])
 
     def record(self) -> dict[str, Any]:

@@ -1,10 +1,10 @@
 """Adding an archive without a terminal: choose the files, check the preview, build."""
 
-import os
-import shutil
-from contextlib import suppress
-from dataclasses import dataclass, fields
+import random
+from dataclasses import Field, dataclass, fields
+from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from dash import html
@@ -23,6 +23,7 @@ from pipeline.sources.options import ReadOptions
 
 _OPTIONS = [option.name for option in fields(ReadOptions)]
 _LISTED_FOLDERS = 200
+_TYPED: dict[str, dict[str, str]] = {}  # the form of each draft
 
 
 @dataclass(frozen=True)
@@ -85,126 +86,103 @@ def _choose(page: Page, asked: Draft) -> list[Part]:
     return [parts.action("archives", "preview", drop), html.Section(in_place, className="card")]
 
 
-def _given(job: Job) -> dict[str, str]:
-    pairs = (argument[2:].partition("=") for argument in job.arguments[:-2])
-    return {name.replace("-", "_"): value for name, _, value in pairs if value}
+def _understood(page: Page, job: Job) -> list[Part]:
+    found = job.result or {}
+    years = [Year(**year) for year in found.get("years", [])]
+    shown = [parts.failure(page, job.error)] if job.error else []
+    if years:
+        counts = {"documents": found["documents"], "words": sum(year.tokens for year in years)}
+        said = page.say("archives.understood", periods=", ".join(found["periods"]), **counts)
+        shown += [html.P(said), *years_chart(page, "preview", years)]
+    if scans := sum(found.get("scans", {}).values()):
+        shown.append(parts.notice(page.say("archives.scans", count=scans)))
+    for note in found.get("notes", []):
+        shown.append(parts.notice(Message(**note).text(page.language), "warning"))
+    skipped = [
+        Skipped(skip["file"], skip["row"], Message(skip["key"], skip["values"]))
+        for skip in found.get("skipped", [])
+    ]
+    return shown + skipped_table(page, "preview", skipped, len(skipped))
+
+
+def _option(page: Page, option: Field[Any], value: str, columns: list[str]) -> Part:
+    name = option.name
+    if name.endswith("_column"):
+        control = parts.select(
+            name, {"": page.say("archives.detect")} | {c: c for c in columns}, value
+        )
+    elif choices := option.metadata.get("choices"):
+        named = {choice: page.say(f"archives.choice_{choice}") for choice in choices}
+        control = parts.select(name, named, value or choices[0])
+    else:
+        control = parts.entry(name, value)
+    # The reasons for leaving a file out name the option as the command line has it.
+    flag = html.Small(f"--{name.replace('_', '-')}", dir="ltr")
+    return parts.field(page.say(f"archives.option_{name}"), [control, flag])
 
 
 def _preview(page: Page, asked: Draft, job: Job) -> list[Part]:
-    found, given = job.result or {}, _given(job)
-    years = [Year(**year) for year in found.get("years", [])]
-    skipped = [
-        Skipped(s["file"], s["row"], Message(s["key"], s["values"]))
-        for s in found.get("skipped", [])
-    ]
-    scans = sum(found.get("scans", {}).values())
-    counts = {"documents": sum(y.documents for y in years), "words": sum(y.tokens for y in years)}
-    shown = [parts.failure(page, job.error)] if job.error else []
-    if years:
-        periods = ", ".join(found["periods"])
-        shown += [
-            html.P(page.say("archives.understood", periods=periods, **counts)),
-            *years_chart(page, "preview", years),
-        ]
-    if scans:
-        shown.append(parts.notice(page.say("archives.scans", count=scans)))
-    shown += [
-        parts.notice(Message(**w).text(page.language), "warning") for w in found.get("notes", [])
-    ]
-    shown += skipped_table(page, "preview", skipped, len(skipped))
-
-    def option(name: str, choices: Any) -> Part:
-        value, columns = given.get(name, ""), found.get("columns", [])
-        if name.endswith("_column"):
-            control = parts.select(
-                name, {"": page.say("archives.detect")} | {c: c for c in columns}, value
-            )
-        elif choices:
-            control = parts.select(
-                name, {c: page.say(f"archives.choice_{c}") for c in choices}, value or choices[0]
-            )
-        else:
-            control = parts.entry(name, value)
-        return parts.field(page.say(f"archives.option_{name}"), control)
-
-    corrections = html.Div(
-        [option(f.name, f.metadata.get("choices")) for f in fields(ReadOptions)], className="grid"
-    )
-    source = Path(job.arguments[-1])
-    name = asked.into or given.get("name") or ("" if source.name == asked.draft else source.stem)
+    found, typed = job.result or {}, _TYPED[asked.draft]
+    columns = found.get("columns", [])
+    options = [_option(page, o, typed.get(o.name, ""), columns) for o in fields(ReadOptions)]
+    doubtful = bool(job.error or found.get("skipped"))
+    name = parts.entry("name", typed["name"], maxLength=60, readOnly=bool(asked.into))
+    ready = found.get("years") or found.get("scans")
     form = parts.action(
         "archives",
         "preview",
         parts.fold(
             "corrections",
             page.say("archives.correct"),
-            corrections,
-            opened=bool(job.error or skipped),
+            html.Div(options, className="grid"),
+            opened=doubtful,
         ),
-        parts.field(
-            page.say("archives.name"),
-            parts.entry("name", name, maxLength=60, readOnly=bool(asked.into)),
-        ),
-        periods_field(page, given.get("periods", "")),
-        parts.field(
-            page.say("archives.phrases"),
-            parts.entry("phrases", placeholder=page.say("web.others_hint")),
-        ),
+        parts.field(page.say("archives.name"), name),
+        *period_fields(page, typed.get("periods", ""), typed.get("phrases", "")),
         parts.submit(page.say("archives.check_again"), ""),
-        parts.submit(
-            page.say("archives.build"), name="build", value="1", disabled=not (years or scans)
-        ),
+        parts.submit(page.say("archives.build"), name="build", value="1", disabled=not ready),
     )
+    understood = [html.H2(page.say("archives.preview")), *_understood(page, job)]
+    return [html.Section(understood, className="card"), html.Section(form, className="card")]
+
+
+def period_fields(page: Page, periods: str = "", phrases: str = "") -> list[Part]:
+    hint = page.say("web.others_hint")
     return [
-        html.Section([html.H2(page.say("archives.preview")), *shown], className="card"),
-        html.Section(form, className="card"),
+        parts.field(
+            page.say("archives.periods"), parts.entry("periods", periods, placeholder="10")
+        ),
+        parts.field(
+            page.say("archives.phrases"), parts.entry("phrases", phrases, placeholder=hint)
+        ),
     ]
-
-
-def periods_field(page: Page, value: str) -> Part:
-    return parts.field(
-        page.say("archives.periods"), parts.entry("periods", value, placeholder="10")
-    )
 
 
 def preview_or_build(page: Page, form: dict[str, Any]) -> str:
     asked = Draft.parse(page.search)
-    draft = (
-        form.get("draft") or asked.draft or "".join(chr(97 + byte % 26) for byte in os.urandom(16))
-    )
-    waiting, earlier = uploads.waiting(page.library, draft), PREVIEWS.get(draft)
-    source = Path(form["path"].strip().strip('"')).expanduser() if form.get("path") else waiting
-    source = Path(earlier.arguments[-1]) if earlier and "path" not in form else source
-    named = {
-        name: str(form[name]).strip()
-        for name in (*_OPTIONS, "periods")
-        if str(form.get(name, "")).strip()
-    }
-    options = [f"--{name.replace('_', '-')}={value}" for name, value in named.items()]
-    if earlier:
+    draft = form.get("draft") or asked.draft or "".join(random.choices(ascii_lowercase, k=16))
+    typed = _TYPED.get(draft, {}) | {name: str(value).strip() for name, value in form.items()}
+    waiting = uploads.waiting(page.library, draft)
+    source = Path(typed["path"].strip('"')).expanduser() if typed.get("path") else waiting
+    first = min(waiting.glob("*"), default=source)
+    typed["name"] = asked.into or typed.get("name") or first.name.partition(".")[0]
+    named = (name for name in (*_OPTIONS, "periods") if typed.get(name))
+    options = [f"--{name.replace('_', '-')}={typed[name]}" for name in named]
+    if earlier := PREVIEWS.get(draft):
         earlier.cancel()
+    _TYPED[draft] = typed
     if not form.get("build"):
         PREVIEWS[draft] = Job(page.library, "preview", ["--dry-run", *options, "--", str(source)])
         return page.href("/archives", add=1, into=asked.into, draft=draft)
 
-    name = asked.into or form.get("name", "").strip()
+    name = typed["name"]
     if not asked.into and name in page.library:
         raise AzminaError("library.taken", name=name)
-    kept = page.library.home(name) / "sources" / draft if source == waiting else source
-    options += phrase_arguments(form.get("phrases", "")) + ["--add"] * bool(asked.into)
-
-    def give_back(job: Job) -> None:
-        """After a failure the files wait again, so that the user can correct and retry."""
-        if job.error and kept != source:
-            kept.rename(source)
-            with suppress(OSError):
-                kept.parent.rmdir()
-
-    if kept != source:
-        with page.library.locked(name):
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(source, kept)
-    start_build(page, name, [*options, "--", str(kept)], give_back)
+    options += phrase_arguments(typed.get("phrases", "")) + ["--add"] * bool(asked.into)
+    if source == waiting:
+        source = uploads.hand_over(page.library, draft, name)
+    give_back = partial(uploads.take_back, page.library, draft, name)
+    start_build(page, name, [*options, "--", str(source)], give_back)
     return page.href("/archives")
 
 

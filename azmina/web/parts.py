@@ -34,7 +34,9 @@ def action(page_name: str, name: str, *children: Part, confirm: str = "") -> Par
 def field(label: str, control: Part, *, resets: str = "", className: str = "") -> Part:
     """`resets` names the parameters that lose their meaning when this one changes."""
     return html.Label(
-        [html.Span(label), control], className=f"field {className}", **data(resets=resets)
+        [html.Span(label), *(control if isinstance(control, list) else [control])],
+        className=f"field {className}",
+        **data(resets=resets),
     )
 
 

@@ -18,11 +18,11 @@ PREVIEWS: dict[str, Job] = {}  # by draft
 
 
 def start_build(
-    page: Page, name: str, arguments: list[str], after: Callable[[Job], None] | None = None
+    page: Page, name: str, arguments: list[str], after: Callable[[], None] | None = None
 ) -> None:
-    def finish(job: Job) -> None:
+    def finish() -> None:
         if after:
-            after(job)
+            after()
         with suppress(AzminaError), page.library.staging(name):
             pass  # entering and leaving clears away what a cancelled build left
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -41,3 +42,19 @@ def receive(library: Library, draft: str, name: str, stream: IO[bytes]) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def hand_over(library: Library, draft: str, name: str) -> Path:
+    """Moves the files into the archive's folder, where its scans must stay."""
+    with library.locked(name) as home:
+        (home / "sources").mkdir(parents=True, exist_ok=True)
+        return waiting(library, draft).rename(home / "sources" / draft)
+
+
+def take_back(library: Library, draft: str, name: str) -> None:
+    """If the build did not use them, the files wait again for the user to correct and retry."""
+    kept = library.home(name) / "sources" / draft
+    with suppress(OSError, AzminaError):
+        if name not in library or str(kept) not in library.open(name).manifest.sources:
+            kept.rename(waiting(library, draft))
+            kept.parent.rmdir()

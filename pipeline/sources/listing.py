@@ -78,6 +78,8 @@ class Listing:
         except OSError as error:
             yield Skipped(name or place, 0, reason(error))
             return
+        if "_locks" in children:  # a library, kept inside the folder that is being read
+            return
         for child in children:
             shown = _shown(child)
             if _LITTER.fullmatch(child):

@@ -173,3 +173,8 @@ def test_the_thinnest_archive_builds_with_a_warning(text, jsonl, tmp_path):
     found = neighbours(Query(library.open("thin"), "قال"))
     assert found.periods[1].note() == "too rare (1 use)"
     json.dumps([vars(n) for period in found.periods for n in period.neighbors], allow_nan=False)
+
+
+def test_a_library_inside_the_source_folder_is_not_read(library, articles, jsonl, quick, tmp_path):
+    jsonl(tmp_path / "a.jsonl", articles(each=5))
+    assert build(library, "new", [tmp_path], quick, workers=1).skipped == 0

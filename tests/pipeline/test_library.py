@@ -171,7 +171,7 @@ def test_a_library_of_format_1_opens_wherever_it_is_unzipped(tmp_path, topics):
     """The fixture is never remade: every later version must open it as it is."""
     with zipfile.ZipFile(Path(__file__).with_name("library-format-1.zip")) as zipped:
         zipped.extractall(tmp_path / "here")
-    library = Library(shutil.move(tmp_path / "here", tmp_path / "مكتبة #1?".replace("?", "")))
+    library = Library(shutil.move(tmp_path / "here", tmp_path / "مكتبة #1"))
     archive = library.open("paper")
     query = Query(archive, "السيارة")
     assert {n.word for n in neighbours(query, k=3).periods[2].neighbors} <= set(topics["road"])

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from pipeline import normalisation as rules
 from pipeline.forms import attached_forms, stems
-from pipeline.tokeniser import Tokeniser
+from pipeline.messages import AzminaError
+from pipeline.tokeniser import Tokeniser, language_code
 
 ARABIC = Tokeniser()
 TEXTS = st.text(
@@ -73,3 +74,9 @@ def test_attached_forms_lead_back_to_their_word():
     assert "مقاومتهم" in attached_forms("مقاومة")
     assert all("مقاومة" in stems(form) for form in attached_forms("مقاومة"))
     assert not stems("وطن") & stems("طن")
+
+
+def test_a_language_is_understood_however_it_is_typed():
+    assert {language_code(typed) for typed in ("ar", "AR", "ar-EG", "ara+fra", "Arabic")} == {"ar"}
+    with pytest.raises(AzminaError, match="code"):
+        language_code("French")

@@ -101,10 +101,6 @@ def _manage(page: Page, name: str) -> Part:
     new_name = parts.field(
         page.say("archives.new_name"), parts.entry("new_name", name, maxLength=60)
     )
-    phrases = parts.field(
-        page.say("archives.phrases"),
-        parts.entry("phrases", placeholder=page.say("web.others_hint")),
-    )
     return parts.fold(
         f"manage-{name}",
         page.say("archives.manage"),
@@ -112,8 +108,7 @@ def _manage(page: Page, name: str) -> Part:
             "archives",
             "recut",
             which,
-            adding.periods_field(page, ""),
-            phrases,
+            *adding.period_fields(page),
             parts.submit(page.say("archives.recut"), ""),
         ),
         parts.action(
