@@ -44,7 +44,8 @@ def _corrected(seen: str, truth: str) -> list[str]:
     or the network would learn to modernise.
     """
     labels = list(seen)
-    for edit, at, source in Levenshtein.editops(fold(seen), fold(truth)).as_list():
+    for step in Levenshtein.editops(fold(seen), fold(truth)):
+        edit, at, source = step.tag, step.src_pos, step.dest_pos
         if at == len(seen):
             break
         read = "" if edit == "insert" else seen[at]

@@ -124,8 +124,7 @@ def _territory(cores: Array, shape: tuple[int, ...]) -> Array:
     _, nearest = cv2.distanceTransformWithLabels(
         (cores == 0).view(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    owners: Array = np.insert(cores[cores > 0], 0, 0)
-    owners = owners.take(nearest, mode="clip")
+    owners = np.asarray(np.insert(cores[cores > 0], 0, 0).take(nearest, mode="clip"))
     in_reach = morph((cores > 0).view(np.uint8), cv2.MORPH_DILATE, 1.1 * _SIZE, 2.4 * _SIZE)
     owners *= in_reach
-    return cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST)
+    return np.asarray(cv2.resize(owners, shape[::-1], interpolation=cv2.INTER_NEAREST))

@@ -7,10 +7,11 @@ keeps killing its worker gives None, and the others go on.
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, wait
+from contextlib import suppress
 from itertools import islice
+from multiprocessing import Pipe
 from typing import Any, TypeVar
 
 from pipeline.messages import AzminaError
@@ -27,11 +28,12 @@ def on_cores(
     def start(job: In, process: Any = None, retry: bool = False) -> None:
         # A pool for each process, because a death breaks a whole pool and hides whose it was.
         process = process or loky.ProcessPoolExecutor(
-            1, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+            1, initializer=_follow, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
         )
         processes.add(process)
         running[process.submit(work, job)] = job, process, retry
 
+    lifeline, held_end = Pipe(duplex=False)
     processes: set[Any] = set()
     running: dict[Any, tuple[In, Any, bool]] = {}
     try:
@@ -54,19 +56,19 @@ def on_cores(
     finally:
         for process in processes:
             process.shutdown(kill_workers=bool(running))
+        held_end.close()
 
 
-def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it is killed."""
-    import psutil
+def _follow(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, and end when it is killed, which closes the pipe."""
 
-    def watch(process: psutil.Process) -> None:
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=(psutil.Process(parent),), daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def on_cluster(
