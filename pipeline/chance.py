@@ -15,6 +15,7 @@ from pipeline.votes import Votes
 TESTED_USES = 50
 PERIOD_DOCUMENTS = 3
 LEAST_DOCUMENTS = 10
+_MOST_CUTS = 8
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,21 @@ def shuffle_test(summary: Summary, periods: Marks) -> Outcome:
         distance[at] = (1 - common / apart) / balance
         effect[at] = statistic * (1 - common) / apart / balance / chosen.sum(axis=1)
     return Outcome(tested, p, distance, effect)
+
+
+def clearest_step(summary: Summary, periods: Marks) -> Floats:
+    """The least p of before against after, over some cuts: keener on a change that lasts."""
+    counted, least = counted_periods(summary, periods), np.ones(len(summary.uses))
+    for cut in evenly(np.flatnonzero(counted.any(axis=0))[1:], _MOST_CUTS):
+        side = np.where(counted, np.arange(counted.shape[1]) >= cut, 2)
+        merge = np.eye(3, dtype=np.float32)[side]
+        uses, documents = (
+            np.einsum("wp,wps->ws", n, merge) for n in (summary.uses, summary.documents)
+        )
+        products = merge.transpose(0, 2, 1) @ summary.products @ merge
+        merged = Summary(uses, documents, products, np.zeros_like(products), summary.moments)
+        least = np.minimum(least, shuffle_test(merged, np.array([True, True, False])).p)
+    return least
 
 
 def _design(documents: Floats, chosen: Floats) -> Floats:

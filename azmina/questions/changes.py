@@ -8,8 +8,14 @@ from azmina.questions.evidence import LEVEL
 from azmina.questions.neighbours import describe, rank
 from azmina.questions.query import Date, Query, periods_between, within
 from pipeline.archive import Archive
-from pipeline.arrays import Ints, Marks, largest
-from pipeline.chance import Outcome, counted_periods, false_discovery_rates, shuffle_test
+from pipeline.arrays import Floats, Ints, Marks, largest
+from pipeline.chance import (
+    Outcome,
+    clearest_step,
+    counted_periods,
+    false_discovery_rates,
+    shuffle_test,
+)
 from pipeline.messages import AzminaError
 
 FALSE_DISCOVERIES = 0.05
@@ -72,7 +78,9 @@ def changes(
     wanted = worth_listing(archive, text.tested) & (uses >= least)
     marked = np.isin(range(len(archive.periods)), chosen) & wanted[:, None]
     outcome = shuffle_test(text.summary, marked)
-    listed, significant = ranked(archive, text.tested, uses, outcome, top)
+    listed, significant = ranked(
+        archive, text.tested, uses, outcome, top, clearest_step(text.summary, marked)
+    )
     counted = counted_periods(text.summary, marked)
     for change in listed[:DESCRIBED]:
         periods = np.flatnonzero(counted[text.tested.searchsorted(change.row)])
@@ -96,17 +104,20 @@ def worth_listing(archive: Archive, rows: Ints) -> Marks:
 
 
 def ranked(
-    archive: Archive, rows: Ints, uses: Ints, outcome: Outcome, top: int
+    archive: Archive, rows: Ints, uses: Ints, outcome: Outcome, top: int, step: Floats
 ) -> tuple[list[Change], int]:
-    """The strongest `top`, significant ones first, and how many are significant in all."""
+    """The strongest `top`, significant ones first, and how many are significant in all.
+
+    `step` is the p of each word's clearest step, which orders the near misses.
+    """
     within("top", top, 1, 1_000_000)
     q = np.ones(len(rows))
     q[outcome.tested] = false_discovery_rates(outcome.p[outcome.tested])
     significant = (q <= FALSE_DISCOVERIES) & (outcome.p <= LEVEL)
     # Distance alone would put noisy words first, so it orders words of like evidence: the certain,
-    # the significant, and those about which the test has nothing to say. Near misses go by p.
-    near_miss = ~significant & (outcome.p <= _NEAR_MISS)
-    size = np.where(near_miss, outcome.p, -outcome.distance)
+    # the significant, and those about which the test has nothing to say.
+    near_miss = ~significant & (step <= _NEAR_MISS)
+    size = np.where(near_miss, step, -outcome.distance)
     order = np.lexsort([size, ~near_miss, ~significant, q > _CERTAIN])
     return [
         Change(

@@ -170,7 +170,9 @@ class Comparison:
         """The words that the two archives use most differently."""
         rows, summary = self._tested
         outcome = shuffle_test(summary, np.ones(2, bool))
-        listed, significant = ranked(self.archives[0], rows, summary.uses.sum(axis=1), outcome, top)
+        listed, significant = ranked(
+            self.archives[0], rows, summary.uses.sum(axis=1), outcome, top, outcome.p
+        )
         span = [Period.of_years(self.years[0], self.years[-1])]
         for change in listed[:DESCRIBED]:
             queries = [Query(archive, change.word) for archive in self.archives]

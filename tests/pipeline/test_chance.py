@@ -3,16 +3,19 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from pipeline.arrays import unit
-from pipeline.chance import false_discovery_rates, shuffle_test, summarise
+from pipeline.chance import clearest_step, false_discovery_rates, shuffle_test, summarise
 from pipeline.votes import Votes
 
 
-def p_values(words, sizes, periods=None):
+def summary_of(words, sizes):
     cells = np.repeat(np.arange(len(words) * len(sizes)), np.tile(sizes, len(words)))
     vectors = np.vstack(words).astype(np.float32)
     votes = Votes(vectors, np.ones(len(cells)), cells, np.tile(sizes, (len(words), 1)) * 10)
-    chosen = np.ones(len(sizes), bool) if periods is None else np.array(periods)
-    return shuffle_test(summarise(votes, vectors), chosen)
+    return summarise(votes, vectors)
+
+
+def p_values(words, sizes, periods=True):
+    return shuffle_test(summary_of(words, sizes), np.array(periods))
 
 
 def lopsided(rng, size):
@@ -59,3 +62,10 @@ def test_identical_or_too_few_documents_are_not_tested():
 def test_false_discovery_rates_are_benjamini_and_hochbergs():
     p = np.random.default_rng(4).random(200) ** 3
     assert false_discovery_rates(p) == pytest.approx(false_discovery_control(p))
+
+
+def test_a_lasting_change_is_clearer_as_a_step():
+    vectors = np.random.default_rng(5).normal(size=(120, 20))
+    vectors[60:, :4] += 0.6
+    summary, every = summary_of([vectors], np.full(6, 20)), np.ones(6, bool)
+    assert clearest_step(summary, every)[0] < shuffle_test(summary, every).p[0] / 10
