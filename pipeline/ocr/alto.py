@@ -91,15 +91,19 @@ def _line(line: Line) -> etree._Element:
     element = _E.TextLine(_extent(line))
     for word in line:
         if len(element):
-            element.append(_E.SP())
-        element.append(_E.String(_extent([word]), CONTENT=word.text, WC=f"{word.confidence:.2f}"))
+            etree.SubElement(element, f"{{{NAMESPACE}}}SP")
+        reading = {"CONTENT": word.text, "WC": f"{word.confidence:.2f}"}
+        etree.SubElement(element, f"{{{NAMESPACE}}}String", reading | _position(*word.box))
     return element
 
 
 def _extent(words: Iterable[Word]) -> dict[str, str]:
     lefts, tops, rights, bottoms = zip(*(word.box for word in words), strict=True)
-    left, top = min(lefts), min(tops)
-    width, height = max(rights) - left, max(bottoms) - top
+    return _position(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _position(left: int, top: int, right: int, bottom: int) -> dict[str, str]:
+    width, height = right - left, bottom - top
     return {"HPOS": str(left), "VPOS": str(top), "WIDTH": str(width), "HEIGHT": str(height)}
 
 

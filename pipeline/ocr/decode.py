@@ -22,9 +22,9 @@ WORD_WEIGHT = 0.55  # of the word list against the print
 PAIR_WEIGHT = 0.5
 LETTER_BONUS = 2.5  # the list favours short words; this makes up for it
 MARK = 0.4  # the rating of a digit or a punctuation mark
-SURE = 0.98  # a space this likely is not questioned
-BEAM = 10
-FAINTEST = 0.001  # a reading this far behind the best is always given up
+SURE = 0.95  # a space this likely is not questioned
+BEAM = 7
+FAINTEST = 0.002  # a reading this far behind the best is always given up
 CLEAR = 0.05  # and one this close is always followed
 RIVAL = 0.01  # the frequency of the commonest word that a misreading is likely to hide
 

@@ -83,7 +83,11 @@ def upright_rules(mask: Array, size: float) -> Array:
 
 
 def level_rules(mask: Array, size: float) -> tuple[Array, list[Box]]:
-    level = morph(morph(mask, cv2.MORPH_DILATE, 1, 3), cv2.MORPH_OPEN, 14 * size, 1)
+    level = morph(mask, cv2.MORPH_DILATE, 1, 3)
+    rows = cv2.reduce(level, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] >= 14 * size
+    level[~rows] = 0
+    if rows.any():
+        level[rows] = morph(level[rows], cv2.MORPH_OPEN, 14 * size, 1)
     boxes = []
     for outline in cv2.findContours(level, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)

@@ -14,7 +14,7 @@ from pipeline.ocr.blots import Blots, morph, rescale
 from pipeline.ocr.strips import Array
 
 INKED = 110  # of 255: darker than this is ink
-_LARGEST_SIZE = 28  # finer scans are reduced to this
+_LARGEST_SIZE = 24  # finer scans are reduced to this
 _SMALLEST_SIZE = 10  # and coarser ones enlarged to this
 
 
@@ -28,12 +28,14 @@ class Sheet:
 def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     """None if nothing on the page looks like print."""
     grey = np.ascontiguousarray(np.rot90(np.asarray(image.convert("L")), quarter_turns))
-    preview = min(1.0, 1 / round(max(grey.size / 5e6, 1) ** 0.5))
-    ink = _ink(rescale(grey, preview))
-    size = letter_size(ink > INKED)
+    bilevel = image.mode == "1"
+    preview = 1 / round(max(grey.size / 5e6, 1) ** 0.5)
+    ink = _ink(rescale(grey, preview), bilevel)
+    mask = ink > INKED
+    size = letter_size(mask)
     if size is None:
         return None
-    angle = _skew(ink > INKED, size)
+    angle = _skew(mask, size)
     # Faint print falls apart into small pieces, but keeps its line spacing.
     size = float(np.clip(_pitch(ink, size) / 2.3, size, 1.6 * size))
     scale = min(_LARGEST_SIZE * preview / size, max(1, _SMALLEST_SIZE * preview / size))
@@ -41,7 +43,7 @@ def prepare(image: Image.Image, quarter_turns: int = 0) -> Sheet | None:
     if scale < preview:
         ink = rescale(ink, scale / preview)
     elif scale > preview:
-        ink = _ink(rescale(grey, scale))
+        ink = _ink(rescale(grey, scale), bilevel)
 
     height, width = ink.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), angle, 1)
@@ -69,13 +71,13 @@ def letter_size(mask: Array) -> float | None:
     return float(np.quantile(height, 0.6, weights=weights, method="inverted_cdf"))
 
 
-def _ink(grey: Array) -> Array:
+def _ink(grey: Array, bilevel: bool) -> Array:
     """How much darker each pixel is than the paper around it, against the ink around it."""
     step = max(min(max(grey.shape) // 300, min(grey.shape) // 24), 1)
     sample = np.ascontiguousarray(grey[::3, ::3])
     if sample.mean() < 128 and sample.mean() > cv2.medianBlur(sample, 21).mean():
         grey, sample = 255 - grey, 255 - sample  # a microfilm negative
-    if ((sample > 20) & (sample < 235)).mean() < 0.001:
+    if bilevel or ((sample > 20) & (sample < 235)).mean() < 0.001:
         return 255 - grey
 
     def local_peak(image: Array, reach: int, floor: float) -> Array:

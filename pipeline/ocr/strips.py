@@ -34,7 +34,7 @@ def to_strip(ink: Array, top: float, bottom: float, pace: float = USUAL_PACE) ->
     band = np.zeros((bottom - top, ink.shape[1]), np.uint8)
     rows = ink[max(top, 0) : max(bottom, 0)]
     band[max(-top, 0) :][: len(rows)] = rows
-    height = min(max(6 * round(1.75 / pace), 30), 48)
+    height = min(max(6 * round(1.75 / pace), 30), 42)
     scale = min(max(COLUMNS_A_CHARACTER / pace, 0.75 * height), 1.3 * height) / len(band)
     size = max(round(band.shape[1] * scale), 1), height
     if scale < 0.9:
