@@ -61,23 +61,24 @@ def test_boxes_are_in_the_scans_own_pixels(angle):
 def test_headlines_come_before_their_columns_which_run_from_the_right(ruled):
     first, second = "افتتاح مجلس النواب في العاصمة", "اخبار التجارة والزراعة في البلاد"
     sheet = Image.new("L", (900, 1200), 255)
+    left_column = 480 if ruled else 450
     column(sheet, [first], 860, 10, 820, 60, BOLD)
-    column(sheet, STORY, 860, 130, 395)
-    column(sheet, MARKET, 435, 130, 395)
+    column(sheet, STORY, 860, 130, 350)
+    column(sheet, MARKET, left_column, 130, 350)
     banner = column(Image.new("L", (820, 100), 255), [second], 780, 8, 740, 48, BOLD)
     sheet.paste(ImageOps.invert(banner), (40, 440))
-    column(sheet, MARKET[::-1], 860, 570, 395)
-    column(sheet, STORY[::-1], 435, 570, 395)
+    column(sheet, MARKET[::-1], 860, 570, 350)
+    column(sheet, STORY[::-1], left_column, 570, 350)
     picture = np.random.default_rng(1).random((30, 50)) * 220
     sheet.paste(Image.fromarray(picture).resize((500, 280), Image.BICUBIC).convert("1"), (99, 890))
     if ruled:
-        ImageDraw.Draw(sheet).line((447, 130, 447, 410), width=2)
+        ImageDraw.Draw(sheet).line((495, 130, 495, 410), width=2)
 
     expected = [first, *STORY, *MARKET, second, *MARKET[::-1], *STORY[::-1]]
     words = read(sheet)
     found = [word.text for word in words]
     assert share_read(found, expected) > 0.9
-    for joint in (f"العاصمة {STORY[0]}", "واحد ارتفعت", "قريبا اخبار", "البلاد ولذلك"):
+    for joint in ("العاصمة وصل", "اليوم وكان", "واحد ارتفعت", "قريبا اخبار", "البلاد ولذلك"):
         assert joint in " ".join(found)
     assert max(word.box[3] for word in words) < 890
 
