@@ -70,7 +70,8 @@ def drift(votes: Votes) -> Floats:
     shifts = votes.total(votes.vectors) / np.maximum(support, 1e-6) - _overall(votes)[:, None]
     # No word has more than a modest say, and a thin period is not corrected by its own noise.
     say = np.minimum(support, 50)
-    shared: Floats = (say * shifts).sum(axis=0) / (say.sum(axis=0) + 1000)
+    # Among few words, their own changes do not cancel out, and would be charged to all the rest.
+    shared: Floats = (say * shifts).sum(axis=0) / (say.sum(axis=0) + 1000) * min(len(say) / 1000, 1)
     return shared
 
 

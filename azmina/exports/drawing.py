@@ -15,6 +15,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontEntry, fontManager
+from matplotlib.patheffects import Normal
 
 from azmina.scene import lettering
 from azmina.scene.shapes import THEMES, Dot, Frame, Scene, Text
@@ -22,20 +23,21 @@ from azmina.scene.staging import RING
 from pipeline.files import bundled
 
 COLOURS = THEMES["light"]
+_FAMILIES = ["Azmina", "Azmina second", "Azmina third"]
 _LOCK = threading.RLock()  # matplotlib's fonts and settings are shared by all threads
 _ISOLATE = re.compile("\u2068([^\u2068\u2069]*)\u2069")
 
 
 @cache
 def _register_fonts() -> None:
-    for family, file, weight in (
-        ("Azmina", lettering.REGULAR, 400),
-        ("Azmina", lettering.BOLD, 600),
-        ("Azmina fallback", lettering.FALLBACK, 400),
-        ("Azmina fallback", lettering.FALLBACK, 600),
+    names = (lettering.REGULAR, lettering.BOLD, lettering.FALLBACK)
+    regular, bold, fallback = (str(bundled(f"assets/fonts/{name}")) for name in names)
+    other = f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf"  # Greek and Cyrillic
+    for family, files in zip(
+        _FAMILIES, ((regular, bold), (fallback,) * 2, (other,) * 2), strict=True
     ):
-        path = str(bundled(f"assets/fonts/{file}"))
-        fontManager.ttflist.append(FontEntry(path, name=family, weight=weight, size="scalable"))
+        for file, weight in zip(files, (400, 600), strict=True):
+            fontManager.ttflist.append(FontEntry(file, name=family, weight=weight, size="scalable"))
 
 
 @contextmanager
@@ -44,7 +46,7 @@ def studio() -> Iterator[None]:
     with _LOCK, matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcdefaults()
-        matplotlib.rcParams["font.family"] = ["Azmina", "Azmina fallback", "DejaVu Sans"]
+        matplotlib.rcParams["font.family"] = _FAMILIES
         matplotlib.rcParams.update(
             {"svg.hashsalt": "azmina", "pdf.fonttype": 42, "text.hinting": "none"}
         )
@@ -64,7 +66,8 @@ class Sheet:
         self._points = inches * 72 / self.width
         dots, texts, self.height = self._footer(caption, top)
         self.figure = Figure((inches, inches * self.height / self.width), facecolor="white")
-        self._draw(self._axes(0, 0, self.width, self.height), dots, texts)
+        for artist in self._draw(self._axes(0, 0, self.width, self.height), dots, texts):
+            artist.set_path_effects([Normal()])  # as outlines: PDF text misplaces direction marks
         self._panels = [self._panel(at, framed=panels > 1) for at in range(panels)]
         self._drawn: list[Any] = []
 

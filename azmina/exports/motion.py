@@ -27,6 +27,8 @@ def between(first: Frame, second: Frame, progress: float) -> Frame:
             name: getattr(a, name) * (1 - share) + getattr(b, name) * share
             for name in ("x", "y", "size", "opacity")
         }
+        if not (a.opacity and b.opacity):  # leavers are gone before newcomers take their places
+            moved["opacity"] = a.opacity * max(1 - 2 * share, 0) + b.opacity * max(2 * share - 1, 0)
         return replace(b if not a.opacity or (share > 0.5 and b.opacity) else a, **moved)
 
     lines = np.array(first.leaders) * (1 - share) + np.array(second.leaders) * share

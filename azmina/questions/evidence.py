@@ -30,7 +30,11 @@ class Verdict:
         steps = [say("evidence.between", language, first=a, second=b) for a, b in self.between]
         where = say("evidence.list", language).join(steps) or say("evidence.gradually", language)
         return say(
-            f"evidence.{self.outcome}", language, p=f"p {p}", where=where, documents=self.documents
+            f"evidence.{self.outcome}",
+            language,
+            p=f"p {p}".replace(" ", "\u00a0"),
+            where=where,
+            documents=self.documents,
         )
 
 

@@ -75,7 +75,7 @@ def atlas_scene(
         )
 
     trails = [
-        Line([at(m.point) for p in near.periods if (m := each.meanings[p.index])], colour, 2)
+        Line([at(m.point) for p in near.periods if (m := each.meanings[p.index])], colour, 1.2)
         for (each, near), colour in zip(followed, colours, strict=True)
     ]
     keys = [Key(near.word, colour) for (_, near), colour in zip(followed, colours, strict=True)]

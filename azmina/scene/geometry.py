@@ -32,10 +32,7 @@ class Stagecraft:
 
 
 def around_the_word(found: Neighbourhood, view: View, canvas: Canvas) -> Stagecraft:
-    centre = (
-        canvas.width / 2,
-        canvas.height / 2 + canvas.font * (canvas.width < 30 * canvas.font) * 2,
-    )
+    centre = (canvas.width / 2, canvas.height / 2 + 1.9 * canvas.font * canvas.narrow)
     radius = min(canvas.width / 2 - 2.2 * canvas.font, canvas.height / 2 - 1.9 * canvas.font)
     if view.layout == "tsne":
         far = [max(abs(n.x), abs(n.y)) for period in found.periods for n in period.neighbors]

@@ -40,7 +40,7 @@ def starts_right_to_left(text: str) -> bool:
 def wrapped(text: str, room: float) -> list[str]:
     """Lines no wider than `room` font sizes."""
     lines = [""]
-    for word in text.split():
+    for word in text.split(" "):
         if (
             lines[-1]
             and sum(map(width, (f"{lines[-1]} {word}").split())) + 0.25 * (lines[-1].count(" ") + 1)

@@ -23,11 +23,16 @@ class Canvas:
     height: int
     font: float
 
+    @property
+    def narrow(self) -> bool:
+        """Its corners are too small for the heading, which takes a strip above the map."""
+        return self.width < 35 * self.font
+
 
 CANVASES = {
     "wide": Canvas(940, 540, 18.5),
     "half": Canvas(640, 500, 16),
-    "panel": Canvas(440, 420, 13.5),
+    "panel": Canvas(440, 465, 13.5),
     "phone": Canvas(360, 470, 12.5),
 }
 

@@ -98,7 +98,8 @@ def _headings(cast: Cast, canvas: Canvas, right_to_left: bool) -> dict[Hashable,
     """The period, large, in the corner where reading starts, and its note under it."""
     font, y = canvas.font, 4.0
     large = min(font * 1.9, canvas.width * 0.45 / width(cast.period, True))
-    notes = [(line, font * 0.72, "muted") for line in cast.note.split(" · ") if line]
+    lines = [cast.note] if canvas.narrow else cast.note.split(" · ")
+    notes = [(line, font * 0.72, "muted") for line in lines if line]
     texts: dict[Hashable, Text] = {}
     for at, (line, size, colour) in enumerate([(cast.period, large, "ink"), *notes]):
         x = font * 0.7 + width(line, not at) * size / 2
