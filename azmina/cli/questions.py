@@ -135,7 +135,7 @@ def _print_changes(found: "Changes", as_json: bool) -> None:
     click.echo(f"{found.significant:,} of {found.tested:,} words tested differ more than chance.")
     rows = [
         (f"{c.p:.1e}", f"{c.distance:.3f}", "yes" if c.significant else "no", c.count, c.word)
-        + tuple(" ".join(side) for side in (c.before, c.after))
+        + tuple(", ".join(side) for side in (c.before, c.after))
         for c in found.changes
     ]
     sides = found.changes[0].sides if len(found.periods) == 1 and rows else ("before", "after")

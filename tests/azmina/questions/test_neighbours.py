@@ -152,7 +152,8 @@ def test_bad_questions_are_explained(archive, word, options, said):
 def test_the_verdict_says_where_the_change_is(archive, topics):
     changed = verdict(Query(archive, "السيارة"))
     assert (changed.outcome, changed.between) == ("changed", (("1910-1919", "1920-1929"),))
-    assert {verdict(Query(archive, word)).outcome for word in topics["farm"]} == {"chance"}
+    unchanged = [verdict(Query(archive, w)).outcome for w in topics["farm"] + topics["state"]]
+    assert unchanged.count("chance") >= len(unchanged) - 2  # one in a hundred passes by luck
     assert verdict(Query(archive, "تلفزيون")).outcome == "thin"
     assert verdict(Query(archive, "السيارة"), end=1919).outcome == "chance"
     assert verdict(Query(archive, "حزب", forms=True)).outcome == "chance"
