@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pipeline.archive import Archive
-from pipeline.layers import WHOLE
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
 
 _SUGGESTED = {
     "ar": ("الاستقلال", "الدستور", "سوريا", "الترك", "حزب", "الأمة", "الوطن", "السيارة", "الثورة"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pipeline.files import write_atomically
 from pipeline.library import Library
 from pipeline.messages import AzminaError
-from pipeline.tokeniser import Tokeniser
+from pipeline.text.tokeniser import Tokeniser
 
 LONGEST_GLOSS = 40
 _FILE = "_glosses.json"

@@ -11,8 +11,8 @@ from gensim.models import KeyedVectors
 
 from azmina.evaluation.analogies import Score, score, slots_of
 from azmina.evaluation.questions import read_relations
-from pipeline.layers import WHOLE
 from pipeline.library import Library
+from pipeline.meaning.layers import WHOLE
 
 
 def main() -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from azmina.evaluation.word_tables import content_of
 from azmina.questions.categories.examples import Examples
 from azmina.questions.categories.reading import read_examples
 from azmina.questions.categories.scores import cross_validate
 from azmina.questions.categories.sorter import LIKELY, Sorter
+from azmina.questions.word_tables import content_of
 from pipeline.library import Library
 
 _BANDS = ((0.5, 0.7), (0.7, 1.1))  # of confidence

@@ -18,10 +18,10 @@ from pathlib import Path
 from rapidfuzz.distance import LCSseq
 
 from ocr_training.real import HELD_OUT
-from pipeline.ocr.arabic import Arabic
+from pipeline.ocr.arabic.engine import Arabic
 from pipeline.ocr.pages import Page, open_page
 from pipeline.ocr.settings import SCAN_SUFFIXES, OcrSettings
-from pipeline.tokeniser import Tokeniser
+from pipeline.text.tokeniser import Tokeniser
 
 AZMINA = [sys.executable, "-c", "from azmina.cli import main; main()"]
 

@@ -17,10 +17,10 @@ from azmina.scene.shapes import CANVASES
 from azmina.scene.staging import box_of
 from azmina.view import View
 from benchmarks.speed import sample
-from pipeline.archive import Archive
 from pipeline.arrays import unit
 from pipeline.library import Library
-from pipeline.votes import Uses
+from pipeline.library.archive import Archive
+from pipeline.meaning.votes import Uses
 
 
 def legibility(archive: Archive, words: list[str], k: int) -> dict[str, object]:

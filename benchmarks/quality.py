@@ -15,9 +15,9 @@ from typing import Any
 from azmina.exports.vectors import export_vectors
 from azmina.questions.changes import changes
 from azmina.questions.compare import Comparison
-from pipeline.archive import Archive
 from pipeline.build import build
 from pipeline.library import Library
+from pipeline.library.archive import Archive
 
 
 def run(yardstick: Path, script: str, *arguments: object) -> str:

@@ -21,9 +21,9 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pipeline.documents import Document, Skipped
 from pipeline.sources import read_sources
 from pipeline.sources.options import ReadOptions
+from pipeline.text.documents import Document, Skipped
 
 ARTICLE, LINE = 400, 10  # words
 Articles = list[list[str]]

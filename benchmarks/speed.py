@@ -34,8 +34,8 @@ from azmina.questions.query import Query, completions
 from azmina.questions.trends import frequency
 from azmina.scene.story import Story
 from azmina.view import View
-from pipeline.archive import Archive
 from pipeline.library import Library
+from pipeline.library.archive import Archive
 
 Row = tuple[str, str]
 AZMINA = [sys.executable, "-m", "azmina"]

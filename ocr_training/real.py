@@ -7,9 +7,9 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from ocr_training.text import plain
-from pipeline.ocr.alphabet import DIGITS, LETTERS, fold
-from pipeline.ocr.arabic import Arabic
-from pipeline.ocr.cuttings import Cutting, cut
+from pipeline.ocr.arabic.alphabet import DIGITS, LETTERS, fold
+from pipeline.ocr.arabic.cuttings import Cutting, cut
+from pipeline.ocr.arabic.engine import Arabic
 from pipeline.ocr.pages import Page, open_page
 
 DEVELOPMENT = (2, 10, 17, 27)  # pages for choosing settings

@@ -6,9 +6,9 @@ from random import Random
 
 from ocr_training.text import MODERN, OLD, articles
 from ocr_training.typeset import LETTERPRESS, NEWSPRINT, typeset
-from pipeline.ocr.alphabet import DIGITS
-from pipeline.ocr.strips import Sample
-from pipeline.ocr.wear import wear
+from pipeline.ocr.arabic.alphabet import DIGITS
+from pipeline.ocr.arabic.strips import Sample
+from pipeline.ocr.arabic.wear import wear
 
 _EASTERN = str.maketrans(DIGITS[10:], DIGITS[:10])
 _NO_HAMZA = str.maketrans("أإ", "اا")

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from pipeline.ocr.alphabet import ALPHABET
-from pipeline.ocr.network import Network
-from pipeline.ocr.strips import Array
+from pipeline.ocr.arabic.alphabet import ALPHABET
+from pipeline.ocr.arabic.network import Network
+from pipeline.ocr.arabic.strips import Array
 
 # A matrix opens with its flags (8-bit weights, double scales) and two small 32-bit sizes.
 _MATRIX = re.compile(rb"\x85(.\0\0\0)(.[\0\1]\0\0)", re.DOTALL)

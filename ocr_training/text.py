@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline.ocr.alphabet import ALPHABET
+from pipeline.ocr.arabic.alphabet import ALPHABET
 
 # al-Haqaiq, al-Ustadh and al-Muqtabas of 1906 hold the transcriptions that the model is scored on.
 OLD = ("al-manar", "al-muqtabas", "al-zuhur", "lughat-al-arab")

@@ -12,9 +12,9 @@ import torch
 from ocr_training.real import real_cuttings
 from ocr_training.synthetic import Synthetic
 from ocr_training.tesseract_weights import from_tesseract
-from pipeline.ocr.arabic import Arabic
-from pipeline.ocr.cuttings import reset
-from pipeline.ocr.network import from_onnx, to_onnx, train
+from pipeline.ocr.arabic.cuttings import reset
+from pipeline.ocr.arabic.engine import Arabic
+from pipeline.ocr.arabic.network import from_onnx, to_onnx, train
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 

@@ -11,8 +11,8 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
-from pipeline.ocr.alphabet import DIGITS, LETTERS, turn_numbers
-from pipeline.ocr.strips import Array
+from pipeline.ocr.arabic.alphabet import DIGITS, LETTERS, turn_numbers
+from pipeline.ocr.arabic.strips import Array
 
 ALEF, HEIGHT, BASELINE = 34, 104, 66  # pixels
 

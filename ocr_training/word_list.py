@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ocr_training.text import MODERN, OLD, articles
-from pipeline.ocr.alphabet import LETTERS, fold
+from pipeline.ocr.arabic.alphabet import LETTERS, fold
 
 
 def write_word_list(texts: Iterable[str], folder: Path) -> None:

@@ -7,22 +7,22 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from pipeline import store, tsne
-from pipeline.archive import Manifest
 from pipeline.arrays import load
-from pipeline.indexing import index
-from pipeline.intake import find_warnings, take_in, tally_years, why_nothing
-from pipeline.library import Library, publish
+from pipeline.indexing.intake import find_warnings, take_in, tally_years, why_nothing
+from pipeline.indexing.shards import index
+from pipeline.indexing.vocabulary import choose
+from pipeline.library import Library, publish, store
+from pipeline.library.archive import Manifest
 from pipeline.messages import AzminaError, Message
 from pipeline.ocr.settings import OcrSettings
-from pipeline.periods import cut, parse_cuts
 from pipeline.settings import Settings
 from pipeline.sources.entries import decode
 from pipeline.sources.options import ReadOptions
-from pipeline.tokeniser import language_code
-from pipeline.vectors import Stages
-from pipeline.vocabulary import choose
-from pipeline.word2vec import Model
+from pipeline.text.periods import cut, parse_cuts
+from pipeline.text.tokeniser import language_code
+from pipeline.training import tsne
+from pipeline.training.stages import Stages
+from pipeline.training.word2vec import Model
 from pipeline.workers import all_cores, pool
 
 

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline import tsne
-from pipeline.alignment import Aligner
-from pipeline.archive import UNKNOWN, Manifest
 from pipeline.arrays import Ints
-from pipeline.function_words import is_function_word
+from pipeline.indexing.vocabulary import save_vocabulary
 from pipeline.library import Library, publish
+from pipeline.library.archive import UNKNOWN, Manifest
 from pipeline.messages import AzminaError
-from pipeline.periods import MOST_PERIODS, Period
 from pipeline.progress import progress
-from pipeline.published import PublishedModel, read_published
 from pipeline.settings import MOST_WORDS, Settings
-from pipeline.tokeniser import Tokeniser, language_code
-from pipeline.vocabulary import save_vocabulary
+from pipeline.sources.published import PublishedModel, read_published
+from pipeline.text.function_words import is_function_word
+from pipeline.text.periods import MOST_PERIODS, Period
+from pipeline.text.tokeniser import Tokeniser, language_code
+from pipeline.training import tsne
+from pipeline.training.alignment import Aligner
 from pipeline.workers import all_cores, pool
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pipeline.arrays import Ints
-from pipeline.tokeniser import Tokeniser
+from pipeline.text.tokeniser import Tokeniser
 
 MOST_WORDS = 250_000
 PERIOD_USES = 10  # fewer uses in a period give no vector there

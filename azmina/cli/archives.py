@@ -9,13 +9,13 @@ import click
 from azmina.cli import options
 from azmina.cli.options import print_json, print_table, printable
 from pipeline.messages import AzminaError, located, say
-from pipeline.normalisation import MERGING
 from pipeline.ocr.settings import ENGINES
 from pipeline.sources.options import ReadOptions
+from pipeline.text.normalisation import MERGING
 
 if TYPE_CHECKING:
-    from pipeline.archive import Manifest
-    from pipeline.documents import Skipped
+    from pipeline.library.archive import Manifest
+    from pipeline.text.documents import Skipped
 
 _SKIPS_SHOWN = 10
 _read_options = options.together(
@@ -98,7 +98,7 @@ def build(
 
 def _preview(sources: tuple[Path, ...], choices: dict[str, Any], as_json: bool) -> None:
     from pipeline.build import read_options_from, settings_from
-    from pipeline.intake import preview, why_nothing
+    from pipeline.indexing.intake import preview, why_nothing
     from pipeline.sources import columns
 
     found = preview(sources, read_options_from(choices), settings_from(choices))

@@ -11,7 +11,7 @@ from azmina.cli.options import open_archive, print_json, print_table, printable
 
 if TYPE_CHECKING:
     from azmina.evaluation.results import Result
-    from pipeline.archive import Archive
+    from pipeline.library.archive import Archive
 
 _existing = click.Path(exists=True, path_type=Path)
 _result_options = options.together(

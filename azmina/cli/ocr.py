@@ -47,7 +47,7 @@ def ocr(sources: tuple[Path, ...], out: Path, adapt: bool, as_json: bool, **chos
     settings = OcrSettings(**chosen)
     pages, unopened = list_pages(sources)
     if adapt:
-        from pipeline.ocr.adaptation import adapted
+        from pipeline.ocr.arabic.adaptation import adapted
 
         settings = adapted(settings, pages, out / "adapted.onnx")
     counts = {"read": 0, "reused": 0}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from pipeline.archive import Archive
+    from pipeline.library.archive import Archive
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -13,7 +13,7 @@ from pipeline.messages import AzminaError, say
 if TYPE_CHECKING:
     from azmina.questions.categories.examples import Examples
     from azmina.questions.categories.scores import Scores
-    from pipeline.archive import Archive
+    from pipeline.library.archive import Archive
 
 _out_option = click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Write every word to a CSV file."
@@ -95,9 +95,9 @@ def categories(
 
 
 def _examples(archive: "Archive", labels: Path | None, starter: bool) -> "Examples":
-    from azmina.evaluation.word_tables import content_of
     from azmina.questions.categories import reading
     from azmina.questions.categories.examples import saved_examples
+    from azmina.questions.word_tables import content_of
 
     if labels:
         return reading.read_examples(labels.name, content_of(labels))

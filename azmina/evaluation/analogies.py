@@ -8,9 +8,9 @@ import numpy as np
 
 from azmina.evaluation.questions import Relation
 from azmina.evaluation.results import Record, Result
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints
-from pipeline.layers import WHOLE
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
 from pipeline.messages import AzminaError
 
 TOPS = (1, 5, 10)

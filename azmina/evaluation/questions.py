@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from azmina.evaluation.word_tables import content_of, read_table, text_of
+from azmina.questions.word_tables import content_of, read_table, text_of
 from pipeline.arrays import Ints
 from pipeline.files import bundled
 from pipeline.messages import AzminaError

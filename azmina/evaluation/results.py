@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from pipeline.archive import Archive
 from pipeline.files import write_atomically
+from pipeline.library.archive import Archive
 from pipeline.messages import say
 
 TESTS = ("analogies", "similarity", "sweep")

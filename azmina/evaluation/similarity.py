@@ -8,8 +8,8 @@ import numpy as np
 
 from azmina.evaluation.analogies import slots_of
 from azmina.evaluation.results import Record, Result
-from azmina.evaluation.word_tables import content_of, read_table
-from pipeline.archive import Archive
+from azmina.questions.word_tables import content_of, read_table
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
 
 Rated = tuple[str, str, float]

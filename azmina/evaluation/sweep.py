@@ -13,11 +13,11 @@ import numpy as np
 from azmina.evaluation.analogies import Score, score
 from azmina.evaluation.questions import Relation
 from azmina.evaluation.results import Record
-from pipeline import word2vec
-from pipeline.archive import Archive
 from pipeline.arrays import Ints, unit
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
 from pipeline.settings import MOST_WORDS, Settings
+from pipeline.training import word2vec
 
 
 def sweep(

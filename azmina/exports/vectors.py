@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline.archive import Archive
 from pipeline.files import write_atomically
+from pipeline.library.archive import Archive
 
 
 def export_vectors(archive: Archive, out: Path) -> None:

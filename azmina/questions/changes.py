@@ -7,9 +7,9 @@ import numpy as np
 from azmina.questions.evidence import LEVEL
 from azmina.questions.neighbours import describe, rank
 from azmina.questions.query import Date, Query, periods_between, within
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints, Marks, largest
-from pipeline.chance import (
+from pipeline.library.archive import Archive
+from pipeline.meaning.chance import (
     Outcome,
     clearest_step,
     counted_periods,

@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from pipeline.documents import Document
+from pipeline.text.documents import Document
 
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",

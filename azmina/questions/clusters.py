@@ -10,9 +10,9 @@ import numpy as np
 from azmina.questions.categories.bases import distinct_rows
 from azmina.questions.neighbours import Neighbourhood
 from azmina.questions.query import within
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints, centred, unit
-from pipeline.layers import WHOLE
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
 from pipeline.messages import AzminaError, say
 
 CLUSTERS = 40

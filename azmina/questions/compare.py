@@ -14,16 +14,16 @@ from azmina.questions.evidence import LEVEL, Verdict
 from azmina.questions.layout import Scale
 from azmina.questions.neighbours import Neighbourhood, PeriodNeighbours, lay_out, rank
 from azmina.questions.query import Date, Meaning, Query, days_between
-from pipeline import anchored
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints, blocks, centred, evenly, unit
-from pipeline.chance import TESTED_USES, Summary, shuffle_test, summarise
-from pipeline.corpus import MARGIN, count
-from pipeline.forms import inflected_stems, stems
+from pipeline.library.archive import Archive
+from pipeline.meaning import anchored
+from pipeline.meaning.chance import TESTED_USES, Summary, shuffle_test, summarise
+from pipeline.meaning.votes import MOST_USES, Uses, Votes, context_table, gather
 from pipeline.messages import AzminaError
-from pipeline.periods import Period
 from pipeline.settings import PERIOD_USES
-from pipeline.votes import MOST_USES, Uses, Votes, context_table, gather
+from pipeline.text.corpus import MARGIN, count
+from pipeline.text.forms import inflected_stems, stems
+from pipeline.text.periods import Period
 
 MOST_COMPARED = 20_000
 _CONTEXT_WORDS, _COLUMNS, _DIMENSIONS, _SAMPLED_USES = 8000, 1000, 80, 1_000_000

@@ -8,7 +8,7 @@ import numpy as np
 from azmina.questions.neighbours import PeriodNeighbours
 from azmina.questions.query import Date, Query, periods_between
 from pipeline.arrays import Floats, Marks, largest, unit
-from pipeline.chance import Summary, counted_periods, shuffle_test, summarise
+from pipeline.meaning.chance import Summary, counted_periods, shuffle_test, summarise
 from pipeline.messages import say
 
 LEVEL = 0.01

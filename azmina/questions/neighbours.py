@@ -9,8 +9,8 @@ import numpy as np
 from azmina.questions import variants
 from azmina.questions.layout import Scale, directions
 from azmina.questions.query import Date, Meaning, Query, one_of, periods_between, within
-from pipeline.archive import UNKNOWN, Archive
 from pipeline.arrays import Floats, largest
+from pipeline.library.archive import UNKNOWN, Archive
 from pipeline.messages import say
 
 MOST_NEIGHBOURS = 100

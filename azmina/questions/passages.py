@@ -8,12 +8,12 @@ import numpy as np
 
 from azmina.questions.citations import Citation, cite
 from azmina.questions.query import Date, Query, days_between, one_of, within
-from pipeline.archive import Archive
 from pipeline.arrays import Ints, evenly, largest
-from pipeline.corpus import MARGIN, split
-from pipeline.documents import Document, Scan
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
-from pipeline.periods import Period
+from pipeline.text.corpus import MARGIN, split
+from pipeline.text.documents import Document, Scan
+from pipeline.text.periods import Period
 
 ORDERS = ("oldest", "newest", "sample")
 MOST_PASSAGES = 10_000

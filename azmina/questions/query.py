@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.anchored import meanings
-from pipeline.archive import UNKNOWN, Archive
 from pipeline.arrays import Floats, Ints, unit
-from pipeline.corpus import count
-from pipeline.forms import attached_forms
-from pipeline.layers import WHOLE
+from pipeline.library.archive import UNKNOWN, Archive
+from pipeline.meaning.anchored import meanings
+from pipeline.meaning.layers import WHOLE
+from pipeline.meaning.placing import LANDMARKS, place
+from pipeline.meaning.votes import Uses, Votes, gather
 from pipeline.messages import AzminaError
-from pipeline.periods import first_day, last_day
-from pipeline.placing import LANDMARKS, place
 from pipeline.settings import PERIOD_USES
-from pipeline.votes import Uses, Votes, gather
+from pipeline.text.corpus import count
+from pipeline.text.forms import attached_forms
+from pipeline.text.periods import first_day, last_day
 
 LONGEST_QUERY = 200
 MOST_TERMS = 10

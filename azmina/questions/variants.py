@@ -8,10 +8,10 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from pipeline.archive import Archive
-from pipeline.forms import inflected_stems, stems
-from pipeline.layers import WHOLE
-from pipeline.normalisation import alef, alef_maqsura
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
+from pipeline.text.forms import inflected_stems, stems
+from pipeline.text.normalisation import alef, alef_maqsura
 
 FILTERS = ("smart", "paper", "off")
 

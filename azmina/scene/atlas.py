@@ -11,7 +11,7 @@ from azmina.scene.shapes import GROUPS, Canvas, Key, Line, Point, Scene, Text
 from azmina.scene.staging import Cast, Mark, stage
 from azmina.view import View
 from pipeline.arrays import Floats
-from pipeline.layers import WHOLE
+from pipeline.meaning.layers import WHOLE
 
 MOST_ZOOM = 200
 _DUST, _NAMED = 3500, 60

@@ -6,7 +6,7 @@ from azmina.questions.clusters import senses
 from azmina.questions.neighbours import Neighbourhood
 from azmina.scene.shapes import GROUPS, Key
 from azmina.view import View
-from pipeline.archive import Archive
+from pipeline.library.archive import Archive
 from pipeline.messages import say
 
 COLOURINGS = ("new", "cluster", "category")

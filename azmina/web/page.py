@@ -5,8 +5,8 @@ from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from azmina.view import LONGEST_ADDRESS, View
-from pipeline.archive import Archive
 from pipeline.library import Library
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError, say
 
 

@@ -10,7 +10,7 @@ from dash import dcc, html
 from azmina.questions.query import periods_between
 from azmina.scene.shapes import Key
 from azmina.web.page import Page
-from pipeline.archive import Archive
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
 
 Part = Any

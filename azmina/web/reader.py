@@ -14,8 +14,8 @@ from azmina.view import Address
 from azmina.web import parts
 from azmina.web.page import Page
 from azmina.web.parts import Part, data, setter
-from pipeline.documents import Scan
 from pipeline.messages import AzminaError
+from pipeline.text.documents import Scan
 
 _PASSAGES = 10
 _SCAN_SIDE = 5000  # pixels

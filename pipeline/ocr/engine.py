@@ -31,7 +31,7 @@ class Engine(Protocol):
 @cache
 def load_engine(settings: OcrSettings) -> Engine:
     if settings.chosen_engine == "azmina":
-        from pipeline.ocr.arabic import Arabic
+        from pipeline.ocr.arabic.engine import Arabic
 
         return Arabic(settings.model_file)
     from pipeline.ocr.tesseract import Tesseract

@@ -14,7 +14,7 @@ from pipeline.ocr.pages import Page
 from pipeline.ocr.run import recognise
 from pipeline.ocr.settings import OcrSettings
 from pipeline.sources.entries import decode
-from pipeline.tokeniser import Tokeniser
+from pipeline.text.tokeniser import Tokeniser
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pipeline.documents import Document, Skipped, SourceFile
     from pipeline.ocr.settings import OcrSettings
     from pipeline.sources.options import ReadOptions
+    from pipeline.text.documents import Document, Skipped, SourceFile
 
 
 def read_sources(

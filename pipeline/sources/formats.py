@@ -54,7 +54,7 @@ def format_of(entry: Entry) -> str:
 
 
 def _markup(entry: Entry) -> str:
-    from pipeline.sources.markup import root_name
+    from pipeline.sources.readers.markup import root_name
 
     root = "html" if "htm" in entry.suffix else root_name(entry)
     if root == "html":

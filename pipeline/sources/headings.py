@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pipeline.dates.words import words
 from pipeline.messages import AzminaError
+from pipeline.sources.dates.words import words
 from pipeline.sources.options import ReadOptions
 
 # Where a table has several names of one role, the earliest here wins.

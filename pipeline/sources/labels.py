@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from pipeline.dates.names import Named, NameReader
-from pipeline.dates.written import Date, DateReader
-from pipeline.documents import Document
 from pipeline.messages import AzminaError, Message
+from pipeline.sources.dates.names import Named, NameReader
+from pipeline.sources.dates.written import Date, DateReader
 from pipeline.sources.entries import Entry
 from pipeline.sources.manifests import Manifests
 from pipeline.sources.options import ReadOptions
+from pipeline.text.documents import Document
 
 
 class Labels:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from pipeline.documents import Box, Document, Scan
+from pipeline.text.documents import Box, Document, Scan
 
 Rectangle = tuple[int, int, int, int]  # left, top, width, height
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZipFile, ZipInfo
 
-from pipeline.documents import Skipped
 from pipeline.messages import AzminaError, Message
 from pipeline.sources.entries import Entry, decode, split_suffix
 from pipeline.sources.failures import reason
+from pipeline.text.documents import Skipped
 
 MAX_NESTING = 3
 MAX_MEMBERS = 2_000_000

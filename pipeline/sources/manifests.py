@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline.dates.written import Date
-from pipeline.documents import Skipped
 from pipeline.messages import AzminaError, Message
+from pipeline.sources.dates.written import Date
 from pipeline.sources.entries import Entry, split_suffix
 from pipeline.sources.headings import roles
 from pipeline.sources.options import ReadOptions
 from pipeline.sources.rows import Table, citation, written_date
+from pipeline.text.documents import Skipped
 
 
 @dataclass(slots=True)

@@ -9,7 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from pipeline.documents import Document, Skipped, SourceFile
 from pipeline.messages import AzminaError, Message
 from pipeline.sources import rows
 from pipeline.sources.entries import Entry
@@ -21,6 +20,7 @@ from pipeline.sources.manifests import is_manifest
 from pipeline.sources.options import ReadOptions
 from pipeline.sources.scans import Scans, Unread, recognised
 from pipeline.sources.units import Unit, group
+from pipeline.text.documents import Document, Skipped, SourceFile
 
 if TYPE_CHECKING:
     from pipeline.ocr.settings import OcrSettings
@@ -146,16 +146,16 @@ class _Reader:
         elif unit.format in LAYOUTS:
             yield from self._scans.read_layout(unit)
         elif unit.format == "mets":
-            from pipeline.sources import mets
+            from pipeline.sources.readers import mets
 
             yield from mets.read(entry, unit.leaves, labels, self._scans)
         else:
-            yield from import_module(f"pipeline.sources.{unit.format}").read(entry, labels)
+            yield from import_module(f"pipeline.sources.readers.{unit.format}").read(entry, labels)
 
 
 def _tables(entry: Entry, format: str, options: ReadOptions) -> Iterator[rows.Table]:
     if format in TABLES:
-        yield from import_module(f"pipeline.sources.{format}").tables(entry, options)
+        yield from import_module(f"pipeline.sources.readers.{format}").tables(entry, options)
 
 
 def _with_text(document: Document) -> Document | Skipped:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from pipeline.dates.words import plain
-from pipeline.dates.written import Date, DateReader
-from pipeline.documents import Document, Skipped
 from pipeline.messages import AzminaError
+from pipeline.sources.dates.words import plain
+from pipeline.sources.dates.written import Date, DateReader
 from pipeline.sources.entries import Entry
 from pipeline.sources.headings import CITATION, conditions, folded, listed, roles
 from pipeline.sources.options import ReadOptions
+from pipeline.text.documents import Document, Skipped
 
 if TYPE_CHECKING:
     from pipeline.sources.labels import Labels

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 
-from pipeline.documents import Document, Scan
 from pipeline.sources import layout
 from pipeline.sources.entries import Entry
 from pipeline.sources.labels import Labels
 from pipeline.sources.units import Unit
+from pipeline.text.documents import Document, Scan
 
 _MANY_PAGES = (".tif", ".tiff", ".pdf")
 
@@ -50,7 +50,7 @@ class Scans:
     def read_layout(self, unit: Unit) -> Iterator[Document | Unread]:
         named = unit.image if unit.image and not self._labels.dates_file(unit.entry) else unit.entry
         label = replace(self._labels.of(named), file=unit.entry.name)
-        sheets = list(import_module(f"pipeline.sources.{unit.format}").sheets(unit.entry))
+        sheets = list(import_module(f"pipeline.sources.readers.{unit.format}").sheets(unit.entry))
         image = self.keep(unit.image)
         for at, sheet in enumerate(sheets):
             yield layout.document(_numbered(label, at, len(sheets)), sheet, image, unit.frame + at)
@@ -75,7 +75,7 @@ class Scans:
 
     def _text_layers(self, path: Path) -> dict[int, str | None]:
         if path.suffix.lower() == ".pdf":
-            from pipeline.sources.pdf import text_layers
+            from pipeline.sources.readers.pdf import text_layers
 
             return dict(enumerate(text_layers(path, self._labels.options.language)))
         from pipeline.ocr.pages import pages_of
@@ -84,7 +84,7 @@ class Scans:
 
 
 def recognised(page: Unread, reading: Entry) -> Document:
-    from pipeline.sources.alto import sheets
+    from pipeline.sources.readers.alto import sheets
 
     return layout.document(page.label, next(sheets(reading)), page.image, page.frame)
 

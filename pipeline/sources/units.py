@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from pipeline.documents import Skipped
 from pipeline.files import checksum
 from pipeline.messages import Message
 from pipeline.sources.entries import Entry, split_suffix
 from pipeline.sources.failures import reason
 from pipeline.sources.formats import LAYOUTS, SCANS, format_of
 from pipeline.sources.listing import place_of
+from pipeline.text.documents import Skipped
 
 _BY_KIND_OF_FILE = re.compile(
     r"(?:alto|xml|hocr|page|ocr|text|fulltext|im(?:age|g)|scan|tiff?|jpe?g|jp2|png|pdf|master)s?",
@@ -93,7 +93,7 @@ def _page_furniture(units: Iterable[Unit], by_place: dict[str, list[Unit]]) -> I
 
 
 def _claim_pages(issue: Unit, by_place: dict[str, list[Unit]]) -> list[Entry]:
-    from pipeline.sources import markup, mets
+    from pipeline.sources.readers import markup, mets
 
     try:
         pages = list(mets.pages(markup.parse(issue.entry.read_bytes())))

@@ -9,13 +9,14 @@ from gensim.models import KeyedVectors
 from azmina.exports.vectors import export_vectors
 from azmina.questions.neighbours import neighbours
 from azmina.questions.query import Query
-from pipeline import indexing, word2vec
 from pipeline.build import build
 from pipeline.importing import import_vectors
-from pipeline.layers import WHOLE
+from pipeline.indexing import shards as indexing
 from pipeline.library import Library
+from pipeline.meaning.layers import WHOLE
 from pipeline.messages import AzminaError
 from pipeline.settings import Settings
+from pipeline.training import word2vec
 
 
 def nearest(archive, word, k=5):
@@ -143,7 +144,7 @@ def test_growing_reads_only_what_is_new(articles, jsonl, quick, tmp_path, monkey
     build(library, "a", [folder], quick, workers=1)
     assert library.open("a").row("تلفزيون") is None
 
-    from pipeline.sources import jsonl as reader
+    from pipeline.sources.readers import jsonl as reader
 
     read, tables = [], reader.tables
     monkeypatch.setattr(

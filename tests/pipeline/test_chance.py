@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import false_discovery_control
 
 from pipeline.arrays import unit
-from pipeline.chance import clearest_step, false_discovery_rates, shuffle_test, summarise
-from pipeline.votes import Votes
+from pipeline.meaning.chance import clearest_step, false_discovery_rates, shuffle_test, summarise
+from pipeline.meaning.votes import Votes
 
 
 def summary_of(words, sizes):

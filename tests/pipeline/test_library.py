@@ -14,10 +14,10 @@ from azmina.questions.changes import changes
 from azmina.questions.neighbours import neighbours
 from azmina.questions.passages import passages
 from azmina.questions.query import Query
-from pipeline import tsne
 from pipeline.build import build
 from pipeline.library import Library
 from pipeline.messages import AzminaError
+from pipeline.training import tsne
 
 # Dies without any cleaning up, as under kill -9, when the named function is called.
 KILLED = """
@@ -36,7 +36,11 @@ def builds(library, name="paper"):
 def test_a_killed_build_leaves_the_last_archive_and_no_debris(library):
     set_glosses(library, {"حزب": "party"})
     before = neighbours(Query(library.open("paper"), "السيارة"))
-    moments = ("pipeline.build:index", "pipeline.tsne:embed", "pipeline.library:write_atomically")
+    moments = (
+        "pipeline.build:index",
+        "pipeline.training.tsne:embed",
+        "pipeline.library:write_atomically",
+    )
     for moment in moments:
         arguments = [
             "build",
@@ -63,7 +67,7 @@ def test_a_killed_import_leaves_the_last_archive(library, azmina, tmp_path):
     where = f"--library={library.folder}"
     azmina("export-vectors", "--archive=rival", where, "--out", tmp_path / "out", check=True)
     arguments = ["import-vectors", tmp_path / "out", "--archive=paper", "--replace", where]
-    killed = [sys.executable, "-c", KILLED, "pipeline.tsne:start", *arguments]
+    killed = [sys.executable, "-c", KILLED, "pipeline.training.tsne:start", *arguments]
     assert subprocess.run(killed, capture_output=True).returncode == 9
     assert library.open("paper").has_text
 

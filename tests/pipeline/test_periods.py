@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pipeline.messages import AzminaError
-from pipeline.periods import cut, last_day
+from pipeline.text.periods import cut, last_day
 
 
 def labels(years, choice="10", sizes=None, **options):

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline import normalisation as rules
-from pipeline.forms import attached_forms, stems
 from pipeline.messages import AzminaError
-from pipeline.tokeniser import Tokeniser, language_code
+from pipeline.text import normalisation as rules
+from pipeline.text.forms import attached_forms, stems
+from pipeline.text.tokeniser import Tokeniser, language_code
 
 ARABIC = Tokeniser()
 TEXTS = st.text(

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline.archive import Archive
 from pipeline.arrays import Ints
-from pipeline.forms import ARTICLE, stems
-from pipeline.layers import WHOLE
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
+from pipeline.text.forms import ARTICLE, stems
 
 _RELATED = 0.3  # a word that only looks like a form of another is less similar to it
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from azmina.questions.categories.profiles import profiles_of
 from azmina.questions.query import one_of
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints, Marks
-from pipeline.layers import WHOLE
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
 
 # Words' features to probabilities: a column for each category, and last "none of these".
 Predictor = Callable[[Floats], Floats]

@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 
-from pipeline.archive import Archive
 from pipeline.files import write_atomically
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
-from pipeline.tokeniser import Tokeniser
+from pipeline.text.tokeniser import Tokeniser
 
 MOST_CATEGORIES = 50
 MOST_EXAMPLES = 10_000

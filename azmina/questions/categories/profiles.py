@@ -12,12 +12,12 @@ from itertools import compress, islice
 import numpy as np
 
 from azmina.questions.categories.bases import bare, content_rows, distinct_rows, is_base
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints, evenly, unit
-from pipeline.corpus import fingerprint
-from pipeline.forms import ARTICLE, attached_forms
-from pipeline.layers import WHOLE
-from pipeline.votes import context_table
+from pipeline.library.archive import Archive
+from pipeline.meaning.layers import WHOLE
+from pipeline.meaning.votes import context_table
+from pipeline.text.corpus import fingerprint
+from pipeline.text.forms import ARTICLE, attached_forms
 
 FEWEST_USES = 5
 MOST_SORTED = 20_000

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from azmina.evaluation.word_tables import WordTable, read_table, text_of
 from azmina.questions.categories.examples import Examples, Labelled
+from azmina.questions.word_tables import WordTable, read_table, text_of
 from pipeline.files import bundled
 from pipeline.messages import AzminaError
 

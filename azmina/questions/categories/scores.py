@@ -9,10 +9,10 @@ import numpy as np
 from azmina.questions.categories.profiles import forms_of
 from azmina.questions.categories.sorter import Sorter
 from azmina.questions.query import within
-from pipeline.archive import Archive
 from pipeline.arrays import Ints
-from pipeline.forms import inflected_stems, stems
+from pipeline.library.archive import Archive
 from pipeline.messages import say
+from pipeline.text.forms import inflected_stems, stems
 
 FOLDS = 7
 

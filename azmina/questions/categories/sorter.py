@@ -11,8 +11,8 @@ from azmina.questions.categories.classifiers import Predictor, classifier_of
 from azmina.questions.categories.examples import Examples
 from azmina.questions.categories.profiles import forms_of
 from azmina.questions.neighbours import PeriodNeighbours
-from pipeline.archive import Archive
 from pipeline.arrays import Floats, Ints
+from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError, say
 
 LIKELY = 0.5  # a word that is less likely than this in every category is in none

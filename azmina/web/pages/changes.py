@@ -12,7 +12,7 @@ from azmina.view import Address
 from azmina.web import parts
 from azmina.web.page import Page
 from azmina.web.parts import Part
-from pipeline.chance import TESTED_USES
+from pipeline.meaning.chance import TESTED_USES
 from pipeline.messages import AzminaError
 
 

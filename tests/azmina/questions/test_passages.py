@@ -3,8 +3,8 @@ import pytest
 from azmina.questions.citations import cite
 from azmina.questions.passages import article, passages, shared_contexts
 from azmina.questions.query import Query
-from pipeline.documents import Document
 from pipeline.messages import AzminaError
+from pipeline.text.documents import Document
 
 
 def marked(passage):

@@ -6,9 +6,9 @@ from azmina.evaluation.analogies import analogies
 from azmina.evaluation.questions import Relation
 from azmina.evaluation.results import save_result
 from azmina.questions.categories.examples import Examples, change_examples, saved_examples
-from azmina.web import evaluation
 from azmina.web.page import Page
 from azmina.web.pages import categories
+from azmina.web.pages.archives import evaluation
 from pipeline.messages import AzminaError
 
 

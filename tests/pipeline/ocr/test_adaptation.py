@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from pipeline.messages import AzminaError
-from pipeline.ocr import adaptation
-from pipeline.ocr.arabic import Arabic
+from pipeline.ocr.arabic import adaptation
+from pipeline.ocr.arabic.engine import Arabic
 from pipeline.ocr.pages import Page
 from pipeline.ocr.settings import OcrSettings
 from tests.pipeline.ocr.printing import STORY, page, share_read
@@ -19,7 +19,7 @@ def pages(tmp_path):
 
 
 def test_an_adapted_model_differs_reads_and_is_kept(tmp_path, pages, monkeypatch):
-    from pipeline.ocr import network
+    from pipeline.ocr.arabic import network
 
     monkeypatch.setattr(adaptation, "FEWEST", 10)
     monkeypatch.setattr(adaptation, "STEPS", 2)

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from pipeline.messages import AzminaError
-from pipeline.ocr.arabic import Arabic
+from pipeline.ocr.arabic.engine import Arabic
 from pipeline.ocr.engine import load_engine
 from pipeline.ocr.settings import OcrSettings
 from tests.pipeline.ocr.printing import MARKET, STORY, column, line, page, share_read

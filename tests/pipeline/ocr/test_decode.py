@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pipeline.ocr.alphabet import ALPHABET, BLANK, encode
-from pipeline.ocr.decode import decode
+from pipeline.ocr.arabic.alphabet import ALPHABET, BLANK, encode
+from pipeline.ocr.arabic.decode import decode
 from pipeline.ocr.engine import load_engine
 from pipeline.ocr.settings import OcrSettings
 

@@ -3,9 +3,9 @@ import zipfile
 
 import pytest
 
-from pipeline.documents import Document, Skipped, SourceFile
 from pipeline.sources import read_sources
 from pipeline.sources.options import ReadOptions
+from pipeline.text.documents import Document, Skipped, SourceFile
 
 
 class Folder:

@@ -4,7 +4,8 @@ import hashlib
 import pytest
 
 from pipeline.messages import AzminaError
-from pipeline.sources import entries, jsonl, listing
+from pipeline.sources import entries, listing
+from pipeline.sources.readers import jsonl
 
 
 def test_every_file_gives_text_or_a_reason(folder):

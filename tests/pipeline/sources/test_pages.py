@@ -7,12 +7,12 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pipeline.documents import Scan
 from pipeline.files import checksum
 from pipeline.messages import Message
 from pipeline.ocr import run
 from pipeline.ocr.settings import OcrSettings
-from pipeline.sources.soundness import is_sound
+from pipeline.sources.readers.soundness import is_sound
+from pipeline.text.documents import Scan
 
 LINES = [[("قال", 60), ("الرئيس", 20)], [("كلمته", 60)], [("أمس", 60)]]
 PROSE = "في عام 1958 كان الاستقلال هو الأمل الذي جمع الناس من كل المناطق على كلمة واحدة "

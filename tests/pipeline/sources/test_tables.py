@@ -9,8 +9,8 @@ import lzma
 import openpyxl
 import pytest
 
-from pipeline.documents import Document
 from pipeline.sources import columns
+from pipeline.text.documents import Document
 
 ROWS = [
     ["1975-04-13", "الحادثة", 'قال الرئيس: "لا حرب"; ثم سكت, طويلا\nوعاد الهدوء إلى بيروت'],

@@ -1,0 +1,1 @@
+"""Documents to a numbered corpus and its vocabulary."""

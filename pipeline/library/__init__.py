@@ -1,0 +1,181 @@
+"""A library is a folder of archives. A build writes beside the live one, then switches over."""
+
+import errno
+import json
+import os
+import re
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from pipeline.files import write_atomically
+from pipeline.library.archive import MANIFEST, Archive, Manifest
+from pipeline.messages import AzminaError
+
+_RECORDED = ("azmina", "gensim", "numpy", "opentsne", "scipy")
+_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\W_]([\w .-]{0,58}\w)?", re.I)
+
+
+class Library:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        if not (folder := folder or os.environ.get("AZMINA_LIBRARY")):
+            from platformdirs import user_data_path
+
+            folder = user_data_path("azmina", appauthor=False)
+        self.folder = Path(folder).expanduser().resolve()
+        self._opened: dict[str, tuple[bytes, Archive]] = {}
+
+    def names(self) -> list[str]:
+        found = (path.parent.name for path in self.folder.glob(f"*/{MANIFEST}"))
+        return sorted(name for name in found if _NAME.fullmatch(name))
+
+    def state(self) -> list[tuple[str, int, int]]:
+        """Changes whenever an archive, or anything that the user keeps here, does."""
+        state = []
+        for path in (*self.folder.glob("*.json"), *self.folder.glob("*/*.json")):
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                state.append((str(path), status.st_ino, status.st_mtime_ns))
+        return state
+
+    def home(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise AzminaError("library.bad_name", name=name[:80])
+        return self.folder / name
+
+    def __contains__(self, name: str) -> bool:
+        return (self.home(name) / MANIFEST).exists()
+
+    def open(self, name: str) -> Archive:
+        """The archive as it is now: a rebuild is picked up at the next call."""
+        while True:
+            stamp = self._stamp(name)
+            if (opened := self._opened.get(name)) and opened[0] == stamp:
+                return opened[1]
+            try:
+                archive = Archive(self.home(name))
+            except AzminaError:
+                if stamp == self._stamp(name):
+                    raise
+            else:
+                self._opened[name] = stamp, archive
+                return archive
+
+    def survey(self) -> tuple[list[Archive], list[AzminaError]]:
+        """The archives that open, and what is wrong with the rest."""
+        opened, faults = [], []
+        for name in self.names():
+            try:
+                opened.append(self.open(name))
+            except AzminaError as fault:
+                faults.append(fault)
+        return opened, faults
+
+    def _stamp(self, name: str) -> bytes:
+        try:
+            return (self.home(name) / MANIFEST).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            self._opened.pop(name, None)
+            raise self._missing(name) from None
+
+    def _missing(self, name: str) -> AzminaError:
+        if names := self.names():
+            return AzminaError("library.no_archive", name=name, known=", ".join(names))
+        return AzminaError("library.empty")
+
+    @contextmanager
+    def locked(self, name: str) -> Iterator[Path]:
+        """The right to change an archive. The system takes it back if the process dies."""
+        from filelock import FileLock, Timeout
+
+        home = self.home(name)
+        with self.writing():
+            (self.folder / "_locks").mkdir(parents=True, exist_ok=True)
+            try:
+                with FileLock(self.folder / "_locks" / f"{name}.lock", timeout=0):
+                    yield home
+            except Timeout:
+                raise AzminaError("library.busy", name=name) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Explains a full disk or a folder that may not be written to."""
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise
+            raise AzminaError("library.disk_full") from error
+        except OSError as error:
+            # NumPy reports a short write with no error number.
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):
+                raise AzminaError("library.disk_full") from error
+            where, cause = str(error.filename or self.folder), str(error.strerror)
+            raise AzminaError("library.unwritable", path=where, cause=cause) from error
+
+    @contextmanager
+    def staging(self, name: str) -> Iterator[Path]:
+        """An empty folder for a build, which goes away unless it is published."""
+        with self.locked(name) as home:
+            _sweep(home)
+            folder = home / f"build-{secrets.token_hex(6)}"
+            folder.mkdir(parents=True)
+            try:
+                yield folder
+            except BaseException:
+                if folder.name != _live(home):
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise
+            finally:
+                _sweep(home)
+
+    def rename(self, name: str, new_name: str) -> None:
+        self._stamp(name)
+        with self.locked(name) as home, self.locked(new_name) as new_home:
+            if new_home.exists():
+                raise AzminaError("library.taken", name=new_name)
+            self._opened.pop(name, None)
+            home.rename(new_home)
+
+    def delete(self, name: str) -> None:
+        self._stamp(name)
+        with self.locked(name) as home:
+            self._opened.pop(name, None)
+            home.rename(self.folder / f"_deleted-{secrets.token_hex(6)}")
+        for deleted in self.folder.glob("_deleted-*"):
+            shutil.rmtree(deleted, ignore_errors=True)
+
+
+def publish(folder: Path, manifest: Manifest) -> None:
+    """Makes a staging folder the live archive, in one step."""
+    from importlib.metadata import version
+
+    files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
+    for name in files:
+        with (folder / name).open("r+b") as file:
+            os.fsync(file.fileno())
+    versions = {package: version(package) for package in _RECORDED}
+    saved = asdict(replace(manifest, build=folder.name, files=files, versions=versions))
+    write_atomically(folder.parent / MANIFEST, json.dumps(saved, indent=1).encode())
+
+
+def _live(home: Path) -> str | None:
+    """The live build's folder: "" if there is none, None if the manifest cannot be read."""
+    try:
+        return Manifest.read(home).build if (home / MANIFEST).exists() else ""
+    except AzminaError:
+        return None
+
+
+def _sweep(home: Path) -> None:
+    """Removes replaced and abandoned builds. Windows keeps open files until a later sweep."""
+    if (live := _live(home)) is not None:
+        for folder in home.glob("build-*"):
+            if folder.name != live and re.fullmatch(r"build-[0-9a-f]{12}", folder.name):
+                shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        home.rmdir()

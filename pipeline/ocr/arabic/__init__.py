@@ -1,0 +1,1 @@
+"""Azmina's own engine for Arabic print: sheet, lines, strips, network, words, order."""

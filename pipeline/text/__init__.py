@@ -1,0 +1,1 @@
+"""Text as Azmina counts it: documents, words, periods, and the corpus that they make."""

@@ -1,0 +1,1 @@
+"""A corpus to vectors for each period, and to the map."""
