@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from pipeline.files import write_atomically
-from pipeline.library import Library
+from pipeline.library import Library, lock
 from pipeline.messages import AzminaError
 from pipeline.text.tokeniser import Tokeniser
 
@@ -36,11 +36,9 @@ def glosses_of(library: Library, words: Iterable[str]) -> dict[str, str]:
 
 def set_glosses(library: Library, glosses: dict[str, str]) -> None:
     """An empty gloss removes the word's."""
-    from filelock import FileLock
-
     if any(len(gloss) > LONGEST_GLOSS for gloss in glosses.values()):
         raise AzminaError("scene.long_gloss", limit=LONGEST_GLOSS)
-    with library.writing(), FileLock(library.folder / "_locks" / f"{_FILE}.lock"):
+    with library.writing(), lock(library.folder, _FILE):
         typed = {_key(word): " ".join(gloss.split()) for word, gloss in glosses.items()}
         kept = {key: gloss for key, gloss in (_read(library) | typed).items() if key and gloss}
         write_atomically(library.folder / _FILE, json.dumps(kept, ensure_ascii=False).encode())

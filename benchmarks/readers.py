@@ -21,8 +21,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pipeline.sources import read_sources
 from pipeline.sources.options import ReadOptions
+from pipeline.sources.reading import read_sources
 from pipeline.text.documents import Document, Skipped
 
 ARTICLE, LINE = 400, 10  # words

@@ -1,6 +1,6 @@
 """Arrays on disk, and the small array operations that every stage needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -74,6 +74,19 @@ def save(record: Any, folder: Path) -> None:
     """A dataclass of arrays, as one file a field."""
     for field in fields(record):
         np.save(array_path(type(record), folder, field.name), getattr(record, field.name))
+
+
+def save_in_parts(parts: Iterable[Any], rows: int, folder: Path) -> None:
+    """The same for one that comes some rows at a time, and may not fit in memory."""
+    arrays: dict[str, NDArray[Any]] = {}
+    start = 0
+    for part in parts:
+        for field, values in vars(part).items():
+            if field not in arrays:
+                path = array_path(type(part), folder, field)
+                arrays[field] = allocate(path, (rows, *values.shape[1:]), values.dtype)
+            arrays[field][start : start + len(values)] = values
+        start += len(values)
 
 
 def load(kind: type[Record], folder: Path) -> Record:

@@ -8,22 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.arrays import load
-from pipeline.indexing.intake import find_warnings, take_in, tally_years, why_nothing
+from pipeline.indexing import intake
 from pipeline.indexing.shards import index
-from pipeline.indexing.vocabulary import choose
 from pipeline.library import Library, publish, store
-from pipeline.library.archive import Manifest
+from pipeline.library.archive import Archive
+from pipeline.library.manifest import Manifest
 from pipeline.messages import AzminaError, Message
 from pipeline.ocr.settings import OcrSettings
 from pipeline.settings import Settings
-from pipeline.sources.entries import decode
 from pipeline.sources.options import ReadOptions
+from pipeline.text.decoding import decode
 from pipeline.text.periods import cut, parse_cuts
 from pipeline.text.tokeniser import language_code
-from pipeline.training import tsne
 from pipeline.training.stages import Stages
 from pipeline.training.word2vec import Model
-from pipeline.workers import all_cores, pool
+from pipeline.workers import Workers, all_cores, pool
 
 
 def build(
@@ -54,19 +53,36 @@ def build(
             shutil.copyfile(archive.folder / store.FILE_NAME, folder / store.FILE_NAME)
             choices = archive.manifest.choices | choices
             paths = list(dict.fromkeys(archive.manifest.sources + paths))
-        settings = settings_from(choices)
-        with closing(store.Store(folder, writable=True)) as documents:
+        settings = _settings(choices)
+        with closing(store.Store(folder, writable=True)) as documents, pool(workers) as team:
+            team.warm_up(Stages.__module__, "scipy.sparse")
             if sources:
                 ocr = OcrSettings(**_fields_of(OcrSettings, choices), workers=workers)
-                take_in(documents, sources, read_options_from(choices), folder.parent, ocr)
+                intake.take_in(documents, sources, _read_options(choices), folder.parent, ocr, team)
             if not documents.rows("SELECT 1 FROM documents LIMIT 1"):
-                raise why_nothing(documents.skipped(1))
-            manifest = _learn(folder, documents, settings, earlier, workers)
+                raise intake.why_nothing(documents.skipped(1))
+            manifest = _learn(folder, documents, settings, earlier, team)
         publish(folder, replace(manifest, sources=paths, choices=_fields_of(Settings, choices)))
     return manifest
 
 
-def settings_from(choices: dict[str, Any]) -> Settings:
+def preview(
+    library: Library,
+    name: str,
+    sources: Sequence[Path],
+    choices: dict[str, Any],
+    *,
+    add: bool = False,
+    workers: int | None = None,
+) -> intake.Preview:
+    """What `build` would read from these sources, and how it would cut them."""
+    if add and name in library:
+        choices = library.open(name).manifest.choices | choices
+    with library.writing(), pool(workers or all_cores()) as team:
+        return intake.preview(sources, _read_options(choices), _settings(choices), team)
+
+
+def _settings(choices: dict[str, Any]) -> Settings:
     settings = Settings.chosen(_fields_of(Settings, choices))
     parse_cuts(settings.periods)  # refuse bad periods before hours of OCR, not after
     return settings
@@ -76,7 +92,7 @@ def read_phrases(file: Path) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, decode(file.read_bytes()).splitlines())))
 
 
-def read_options_from(choices: dict[str, Any]) -> ReadOptions:
+def _read_options(choices: dict[str, Any]) -> ReadOptions:
     return ReadOptions(**_fields_of(ReadOptions, choices))
 
 
@@ -88,24 +104,20 @@ def _fields_of(kind: type, choices: dict[str, Any]) -> dict[str, Any]:
 
 
 def _learn(
-    folder: Path, documents: store.Store, settings: Settings, earlier: Manifest | None, workers: int
+    folder: Path,
+    documents: store.Store,
+    settings: Settings,
+    earlier: Manifest | None,
+    workers: Workers,
 ) -> Manifest:
     checksum = documents.checksum()
-    with pool(workers) as executor:
-        indexed = index(folder, documents, settings, executor)
-        corpus, settings = indexed.corpus, indexed.settings
-        days, lengths = corpus.days, corpus.lengths
-        periods = cut(days, lengths, settings.periods, from_first_year=settings.from_first_year)
-        vocabulary = choose(folder, indexed, documents, corpus.ranges(periods))
-        stages = Stages(folder, corpus, vocabulary, periods, settings, executor, workers)
-        if settings.method == "anchored":
-            layers = stages.anchored(_reusable(folder.parent, earlier, settings, checksum))
-        else:
-            layers = stages.separate()
-        landmarks = tsne.start(layers, settings.seed, executor)
-        stages.summarise()
-        tsne.finish(folder, layers, landmarks, executor)
-    warnings = find_warnings(documents, periods, days, lengths) + vocabulary.left_out
+    indexed = index(folder, documents, settings, workers)
+    corpus, settings = indexed.corpus, indexed.settings
+    days, lengths = corpus.days, corpus.lengths
+    periods = cut(days, lengths, settings.periods, from_first_year=settings.from_first_year)
+    stages = Stages(folder, indexed, periods, workers)
+    stages.run(_reusable(folder.parent, earlier, settings, checksum))
+    warnings = intake.find_warnings(documents, periods, days, lengths) + stages.vocabulary.warnings
     if settings.method == "separate" and len(periods) > 1:
         warnings.append(Message("build.separate"))
     engines = documents.rows("SELECT DISTINCT engine FROM documents WHERE engine != '' ORDER BY 1")
@@ -114,10 +126,10 @@ def _learn(
         periods,
         corpus.sizes(periods).tolist(),
         checksum,
-        vocabulary.words,
+        stages.words,
         documents=len(days),
         skipped=documents.rows("SELECT COUNT(*) FROM skipped")[0][0],
-        years=tally_years(documents, days, lengths),
+        years=intake.tally_years(documents, days, lengths),
         engines=[engine for (engine,) in engines],
         confidence=documents.rows("SELECT AVG(confidence) FROM documents")[0][0],
         warnings=warnings,
@@ -134,6 +146,6 @@ def _reusable(
     if replace(settings, **unchanged) != earlier.settings:
         return None
     try:
-        return load(Model, home / earlier.build)
-    except (OSError, ValueError, EOFError):  # rebuilding is the remedy for a damaged archive
+        return load(Model, Archive(home).folder) if settings.method == "anchored" else None
+    except AzminaError:  # rebuilding is the remedy for a damaged archive
         return None

@@ -2,7 +2,10 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
 def bundled(relative: str) -> Path:
@@ -12,17 +15,24 @@ def bundled(relative: str) -> Path:
     return in_wheel if in_wheel.exists() else root / relative
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see the old content or the new, even after a crash or a power cut."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write. Readers see the old content or the new, even after a power cut."""
     partial = path.with_name(f".{path.name}.partial")
     try:
+        partial.unlink(missing_ok=True)  # in someone else's library it could be a link
         with partial.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def checksum(path: Path) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 from pipeline.arrays import Ints
 from pipeline.indexing.vocabulary import save_vocabulary
 from pipeline.library import Library, publish
-from pipeline.library.archive import UNKNOWN, Manifest
+from pipeline.library.archive import UNKNOWN
+from pipeline.library.manifest import Manifest
 from pipeline.messages import AzminaError
 from pipeline.progress import progress
 from pipeline.settings import MOST_WORDS, Settings
@@ -69,8 +70,8 @@ def import_vectors(
         whole = next((at for at, (period, _, _) in enumerate(read) if not period), None)
         layers = aligner.finish(rows, [at for _, at in dated], whole)
         settings = Settings(language, method="imported", phrases="off", dimensions=dimensions)
-        with pool(all_cores()) as executor:
-            tsne.finish(folder, layers, tsne.start(layers, settings.seed, executor), executor)
+        with pool(all_cores()) as workers:
+            tsne.finish(folder, layers, tsne.start(layers, settings.seed, workers), workers)
         tokens = [int(column[column > 0].sum()) or None for column in counts.T]
         manifest = Manifest(settings, periods, tokens, checksum.hexdigest(), len(keys), {}, paths)
         publish(folder, manifest)

@@ -54,14 +54,14 @@ class Settings:
     def tokeniser(self) -> Tokeniser:
         return Tokeniser(self.language, self.distinguish, self.arabic_only)
 
-    def sized(self, counts: Ints) -> "Settings":
-        """With `min_count` settled, given every word's count in descending order."""
+    def sized(self, counts: Ints, size: int) -> "Settings":
+        """With `min_count` settled, given the commonest words' counts and the text's size."""
         if self.min_count:
             return self
         if len(counts) > MOST_WORDS and counts[MOST_WORDS] >= PERIOD_USES:
             return replace(self, min_count=int(counts[MOST_WORDS]) + 1)
         # In a thin archive rare words are still worth having as context.
-        usual = PERIOD_USES if counts.sum() > 1_000_000 else 5
+        usual = PERIOD_USES if size > 1_000_000 else 5
         return replace(self, min_count=min(usual, int(counts[:100][-1])))
 
     def epochs_for(self, words: int) -> int:

@@ -1,42 +1,105 @@
-"""A pool of single-threaded processes that never outlives its parent."""
+"""Single-threaded worker processes that never outlive their parent."""
 
-import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module
+from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
+from pipeline.messages import AzminaError
+
+Result = TypeVar("Result")
+Started = Callable[[], Result]
+"""Work that has been handed out. Calling it waits for the result."""
+
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+@dataclass(frozen=True)
+class Workers:
+    """One worker is this process, which does each job when its result is asked for."""
+
+    count: int = 1
+    executor: Executor | None = None
+
+    def start(self, job: Callable[..., Result], *arguments: Any) -> Started[Result]:
+        if self.executor is None:
+            return partial(job, *arguments)
+        return self.executor.submit(job, *arguments).result
+
+    def warm_up(self, *modules: str) -> None:
+        """Starts the workers and their imports, while this process does something else."""
+        for module in modules:
+            for _ in range(self.count):
+                self.start(import_module, module)
+
+    def map(self, job: Callable[..., Result], *columns: Iterable[Any]) -> Iterator[Result]:
+        return self.in_order(self.start(job, *row) for row in zip(*columns, strict=True))
+
+    def in_order(self, jobs: Iterable[Started[Result]]) -> Iterator[Result]:
+        """Draws jobs only a little ahead, or their results would pile up in memory."""
+        started: deque[Started[Result]] = deque()
+        for job in jobs:
+            started.append(job)
+            if len(started) > 4 * self.count:
+                yield started.popleft()()
+        while started:
+            yield started.popleft()()
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """That this process may use, as in a container or a SLURM job."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 @contextmanager
-def pool(workers: int) -> Iterator[Executor]:
-    executor = (
-        ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
-        if workers > 1
-        else ThreadPoolExecutor(1)
-    )
+def pool(count: int) -> Iterator[Workers]:
+    from threadpoolctl import threadpool_limits
+
+    executor = processes(count) if count > 1 else None
     try:
         with threadpool_limits(1):
-            yield executor
+            yield Workers(count, executor)
+    except BrokenExecutor:
+        raise AzminaError("build.worker_died") from None
     finally:
-        executor.shutdown(cancel_futures=True)
+        if executor:
+            executor.shutdown(kill_workers=True)
 
 
-def _prepare_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    threadpool_limits(1)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+def processes(count: int) -> Any:
+    from loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(
+        count, initializer=_follow, initargs=_lifeline()[:1], env=_ONE_THREAD
+    )
 
 
-def _leave_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe that closes when this process ends, however it does."""
+    from multiprocessing import Pipe
+
+    return Pipe(duplex=False)
+
+
+def _follow(lifeline: Any) -> None:
+    """Leaves Ctrl-C to the parent, and ends with it."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
         os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -14,7 +14,8 @@ from pipeline.sources.options import ReadOptions
 from pipeline.text.normalisation import MERGING
 
 if TYPE_CHECKING:
-    from pipeline.library.archive import Manifest
+    from pipeline.indexing.intake import Preview
+    from pipeline.library.manifest import Manifest
     from pipeline.text.documents import Skipped
 
 _SKIPS_SHOWN = 10
@@ -82,10 +83,11 @@ def build(
         raise AzminaError("build.add_or_replace")
     if phrase_list:
         choices["own_phrases"] = named["own_phrases"] + building.read_phrases(phrase_list)
-    if dry_run:
-        _preview(sources, choices, as_json)
-        return
     shelf = Library(library)
+    if dry_run:
+        found = building.preview(shelf, archive, sources, choices, add=add, workers=workers)
+        _print_preview(found, sources, as_json)
+        return
     building.build(shelf, archive, sources, choices, add=add, replacing=replace, workers=workers)
     built = shelf.open(archive)
     _report(archive, built.manifest, as_json)
@@ -96,12 +98,10 @@ def build(
             click.echo(say("build.skipped_more"), err=True)
 
 
-def _preview(sources: tuple[Path, ...], choices: dict[str, Any], as_json: bool) -> None:
-    from pipeline.build import read_options_from, settings_from
-    from pipeline.indexing.intake import preview, why_nothing
-    from pipeline.sources import columns
+def _print_preview(found: "Preview", sources: tuple[Path, ...], as_json: bool) -> None:
+    from pipeline.indexing.intake import why_nothing
+    from pipeline.sources.reading import columns
 
-    found = preview(sources, read_options_from(choices), settings_from(choices))
     if as_json:
         totals = {"documents": sum(year.documents for year in found.years)}
         said = {"skipped": _skips(found.skipped), "warnings": [w.text() for w in found.warnings]}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from pipeline.files import write_atomically
+from pipeline.library import lock
 from pipeline.library.archive import Archive
 from pipeline.messages import say
 
@@ -29,9 +30,7 @@ class Result:
 
 
 def save_result(archive: Archive, result: Result) -> None:
-    from filelock import FileLock
-
-    with FileLock(archive.home.parent / "_locks" / f"_evaluation-{archive.name}.lock"):
+    with lock(archive.home.parent, f"_evaluation-{archive.name}"):
         content = json.dumps(asdict(result), ensure_ascii=False)
         write_atomically(archive.home / f"evaluation-{result.test}.json", content.encode())
 

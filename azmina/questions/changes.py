@@ -1,6 +1,8 @@
 """The words that changed most, and those that appear and vanish."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from pipeline.meaning.chance import (
     shuffle_test,
 )
 from pipeline.messages import AzminaError
+from pipeline.text.function_words import is_wordless
 
 FALSE_DISCOVERIES = 0.05
 DESCRIBED = 50  # the words at the top that get their neighbours listed
@@ -65,10 +68,12 @@ def changes(
     ends: bool = False,
     least: int = 0,
     top: int = 50,
+    near_misses: bool = True,
 ) -> Changes:
     """Over all the periods from `start` to `end`, or with `ends`, between those two alone.
 
-    `least` leaves out the words with fewer uses there.
+    `least` leaves out the words with fewer uses there. Without `near_misses`, the list ends at the
+    last significant word.
     """
     text, chosen = archive.text, periods_between(archive, start, end)
     if len(chosen) < 2:
@@ -78,9 +83,8 @@ def changes(
     wanted = worth_listing(archive, text.tested) & (uses >= least)
     marked = np.isin(range(len(archive.periods)), chosen) & wanted[:, None]
     outcome = shuffle_test(text.summary, marked)
-    listed, significant = ranked(
-        archive, text.tested, uses, outcome, top, clearest_step(text.summary, marked)
-    )
+    steps = partial(clearest_step, text.summary, marked) if near_misses else None
+    listed, significant = ranked(archive, text.tested, uses, outcome, top, steps)
     counted = counted_periods(text.summary, marked)
     for change in listed[:DESCRIBED]:
         periods = np.flatnonzero(counted[text.tested.searchsorted(change.row)])
@@ -98,22 +102,30 @@ def changes(
 def worth_listing(archive: Archive, rows: Ints) -> Marks:
     """Not numbers, initials or the common function words. A rare one can have a history."""
     common = archive.totals[rows] > _COMMON * archive.text.space.sizes.sum()
-    wordless = np.array([len(archive.keys[row]) < 2 or archive.keys[row].isdigit() for row in rows])
-    listed: Marks = ~(archive.function[rows] & common | wordless)
+    listed: Marks = ~archive.function[rows]
+    for at in np.flatnonzero(~listed & ~common):
+        listed[at] = not is_wordless(archive.keys[rows[at]])
     return listed
 
 
 def ranked(
-    archive: Archive, rows: Ints, uses: Ints, outcome: Outcome, top: int, step: Floats
+    archive: Archive,
+    rows: Ints,
+    uses: Ints,
+    outcome: Outcome,
+    top: int,
+    steps: Callable[[], Floats] | None,
 ) -> tuple[list[Change], int]:
     """The strongest `top`, significant ones first, and how many are significant in all.
 
-    `step` is the p of each word's clearest step, which orders the near misses.
+    `steps` gives the p of each word's clearest step, which orders the near misses.
     """
     within("top", top, 1, 1_000_000)
     q = np.ones(len(rows))
     q[outcome.tested] = false_discovery_rates(outcome.p[outcome.tested])
     significant = (q <= FALSE_DISCOVERIES) & (outcome.p <= LEVEL)
+    top = top if steps else min(top, int(significant.sum()))
+    step = steps() if steps and top > significant.sum() else outcome.p
     # Distance alone would put noisy words first, so it orders words of like evidence: the certain,
     # the significant, and those about which the test has nothing to say.
     near_miss = ~significant & (step <= _NEAR_MISS)

@@ -125,7 +125,7 @@ def _width(query: Query, position: int) -> int:
     corpus = query.archive.text.corpus
     phrases = [form.key.split() for form in query.forms if " " in form.key]
     here = corpus.tokens[position : position + MARGIN].tolist()
-    return max((len(p) for p in phrases if [*map(corpus.number, p)] == here[: len(p)]), default=1)
+    return max((len(p) for p in phrases if corpus.words(p) == here[: len(p)]), default=1)
 
 
 def _document(archive: Archive, position: int) -> tuple[int, Document]:
@@ -167,7 +167,7 @@ def shared_contexts(
     """Words that stand unusually often beside both, which is what makes the two neighbours."""
     archive, words = query.archive, query.archive.manifest.words
     corpus, steps = archive.text.corpus, np.r_[-MARGIN:0, 1 : MARGIN + 1]
-    expected = archive.totals[:words] / corpus.offsets[-1]
+    expected = archive.totals[:words] / corpus.size
     surprises = []
     for word in (query, other):
         positions = evenly(_positions(word, start, end), 2000).astype(np.int64)

@@ -12,11 +12,12 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from pipeline.messages import AzminaError, Message
-from pipeline.sources.entries import decode, split_suffix
+from pipeline.sources.entries import split_suffix
 from pipeline.sources.failures import reason
 from pipeline.sources.headings import folded
 from pipeline.sources.listing import Allowance
 from pipeline.sources.readers import delimited
+from pipeline.text.decoding import decode
 from pipeline.text.normalisation import direction_marks
 
 LARGEST_FILE = 16 * 2**20

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from pipeline.files import replacing
 from pipeline.library import Library
 from pipeline.messages import AzminaError
 
@@ -35,13 +36,8 @@ def receive(library: Library, draft: str, name: str, stream: IO[bytes]) -> None:
     path = folder.joinpath(*steps)
     with library.writing():
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = folder.with_name(f"{draft}-{id(stream)}.partial")
-        try:
-            with partial.open("wb") as file:
-                shutil.copyfileobj(stream, file, 1 << 20)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(path) as file:
+            shutil.copyfileobj(stream, file, 1 << 20)
 
 
 def hand_over(library: Library, draft: str, name: str) -> Path:

@@ -1,6 +1,5 @@
 """Sources -> the document store, with an account of what was read and what was not."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -10,16 +9,18 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.arrays import Ints
-from pipeline.library.archive import Year
+from pipeline.library.manifest import Year
 from pipeline.library.store import Store
 from pipeline.messages import AzminaError, Message
 from pipeline.ocr.settings import OcrSettings
 from pipeline.progress import progress
+from pipeline.scratch import scratch
 from pipeline.settings import Settings
-from pipeline.sources import read_sources
 from pipeline.sources.options import ReadOptions
+from pipeline.sources.reading import read_sources
 from pipeline.text.documents import Document, Skipped, SourceFile
 from pipeline.text.periods import Period, cut, first_day
+from pipeline.workers import Workers
 
 THIN_WORDS = 200_000
 THIN_DOCUMENTS = 8
@@ -38,7 +39,12 @@ class Preview:
 
 
 def take_in(
-    store: Store, sources: Sequence[Path], options: ReadOptions, work: Path, ocr: OcrSettings | None
+    store: Store,
+    sources: Sequence[Path],
+    options: ReadOptions,
+    work: Path,
+    ocr: OcrSettings | None,
+    workers: Workers,
 ) -> Counter[int]:
     """Adds what the store lacks. Without `ocr`, returns the scans that await it, by year."""
     # A file that lost rows is read again, since new options may save them.
@@ -48,7 +54,9 @@ def take_in(
     source = ""
     scans: Counter[int] = Counter()
     with progress("build.reading") as bar:
-        for record in read_sources(sources, options, work=work, ocr=ocr, known=known):
+        for record in read_sources(
+            sources, options, work=work, ocr=ocr, known=known, workers=workers
+        ):
             if isinstance(record, SourceFile):
                 source = record.checksum
                 if source in earlier:
@@ -78,13 +86,12 @@ def why_nothing(skipped: list[Skipped]) -> AzminaError:
     return AzminaError("build.no_documents")
 
 
-def preview(sources: Sequence[Path], options: ReadOptions, settings: Settings) -> Preview:
+def preview(
+    sources: Sequence[Path], options: ReadOptions, settings: Settings, workers: Workers
+) -> Preview:
     """Reads the sources as a build would, without OCR, and keeps nothing."""
-    with (
-        tempfile.TemporaryDirectory(prefix="azmina-") as scratch,
-        closing(Store(Path(scratch), writable=True)) as store,
-    ):
-        scans = dict(take_in(store, sources, options, Path(scratch), None))
+    with scratch() as folder, closing(Store(folder, writable=True)) as store:
+        scans = dict(take_in(store, sources, options, folder, None, workers))
         listing = store.rows("SELECT id, day FROM documents ORDER BY day")
         if not listing:
             return Preview([], [], scans, store.skipped(), [])

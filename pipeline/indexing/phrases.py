@@ -25,7 +25,7 @@ def find_phrases(corpus: Corpus, function: NDArray[np.bool_], settings: Settings
     if settings.phrases == "off":
         return []
     words, least = len(function), max(LEAST_USES, settings.min_count)
-    counts, total = np.diff(corpus.offsets[: words + 1]), int(corpus.offsets[-1])
+    counts, total = corpus.counts(words), corpus.size
     pairs: dict[Phrase, int] = {}
     cohesion: dict[Phrase, float] = {}
 
@@ -59,7 +59,7 @@ def _stands_alone(corpus: Corpus, phrase: Phrase, words: int) -> bool:
 
 def _word2phrase(corpus: Corpus, words: int, least: int) -> list[Phrase]:
     """Mikolov's score for pairs, as the thesis used it."""
-    counts, total = np.diff(corpus.offsets[: words + 1]).tolist(), int(corpus.offsets[-1])
+    counts, total = corpus.counts(words).tolist(), corpus.size
     return [
         (a, b)
         for (a, b), uses in _runs(corpus, words, 2, least)
@@ -68,7 +68,7 @@ def _word2phrase(corpus: Corpus, words: int, least: int) -> list[Phrase]:
 
 
 def _runs(corpus: Corpus, words: int, width: int, least: int) -> Iterator[tuple[Phrase, int]]:
-    counts = np.diff(corpus.offsets[: words + 1])
+    counts = corpus.counts(words)
     shape = (words + 1,) * width
     for block in blocks(counts[counts >= least], 2_000_000):
         positions = corpus.postings[corpus.offsets[block.start] : corpus.offsets[block.stop]]

@@ -1,17 +1,18 @@
 """The entries that get vectors: the commonest words, and then the phrases."""
 
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.arrays import Ints, evenly
+from pipeline.arrays import Ints, evenly, load
 from pipeline.indexing.phrases import Phrase, find_phrases
-from pipeline.indexing.shards import Indexed
 from pipeline.library.store import Store
 from pipeline.messages import Message
+from pipeline.settings import Settings
 from pipeline.text.corpus import Corpus, count
 from pipeline.text.function_words import is_function_word
 from pipeline.text.tokeniser import Tokeniser
@@ -19,16 +20,20 @@ from pipeline.text.tokeniser import Tokeniser
 
 @dataclass(frozen=True)
 class Vocabulary:
-    entries: list[Phrase]  # a word is a phrase of one
     words: int
+    phrases: list[Phrase]
     counts: Ints  # entries x periods
-    left_out: list[Message]
+    warnings: list[Message]
+
+    def entry(self, row: int) -> Phrase:
+        """A word is a phrase of one."""
+        return (row,) if row < self.words else self.phrases[row - self.words]
 
 
-def choose(folder: Path, indexed: Indexed, store: Store, ranges: Ints) -> Vocabulary:
-    corpus, settings, spellings = indexed.corpus, indexed.settings, indexed.spellings
+def choose(folder: Path, spellings: list[str], settings: Settings, ranges: Ints) -> Vocabulary:
+    corpus = load(Corpus, folder)
     tokeniser = settings.tokeniser
-    keys = [tokeniser.key(spelling) for spelling in spellings]
+    keys = [*map(tokeniser.key, spellings)]
     function = is_function_word(tokeniser, keys)
     phrases = dict.fromkeys(find_phrases(corpus, function, settings))
     rows, left_out = {key: row for row, key in enumerate(keys)}, []
@@ -42,11 +47,12 @@ def choose(folder: Path, indexed: Indexed, store: Store, ranges: Ints) -> Vocabu
     entries = [*((word,) for word in range(len(keys))), *phrases]
     counts = np.array([count(corpus.positions(entry), ranges) for entry in entries], np.int32)
     phrase_keys = [" ".join(keys[word] for word in phrase) for phrase in phrases]
-    printed = [_as_printed(corpus, store, tokeniser, phrase, spellings) for phrase in phrases]
+    with closing(Store(folder)) as store:
+        printed = [_as_printed(corpus, store, tokeniser, phrase, spellings) for phrase in phrases]
     function = np.append(function, np.zeros(len(phrases), bool))
     save_vocabulary(folder, keys + phrase_keys, spellings + printed, counts, function)
     warnings = [Message("build.phrases_left_out", {"phrases": "، ".join(left_out[:20])})]
-    return Vocabulary(entries, len(keys), counts, warnings if left_out else [])
+    return Vocabulary(len(keys), list(phrases), counts, warnings if left_out else [])
 
 
 def _as_printed(

@@ -8,15 +8,19 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from pipeline.files import write_atomically
-from pipeline.library.archive import MANIFEST, Archive, Manifest
+from pipeline.library.archive import Archive
+from pipeline.library.integrity import crc, mark_checked, signature
+from pipeline.library.manifest import MANIFEST, Manifest
 from pipeline.messages import AzminaError
 
 _RECORDED = ("azmina", "gensim", "numpy", "opentsne", "scipy")
+_BUILD = "build-" + "[0-9a-f]" * 12
+_UNFINISHED = ".unfinished"  # tells a killed build from an archive that is being copied in
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\W_]([\w .-]{0,58}\w)?", re.I)
 
 
@@ -54,10 +58,10 @@ class Library:
         """The archive as it is now: a rebuild is picked up at the next call."""
         while True:
             stamp = self._stamp(name)
-            if (opened := self._opened.get(name)) and opened[0] == stamp:
-                return opened[1]
             try:
-                archive = Archive(self.home(name))
+                known, archive = self._opened.get(name, (None, None))
+                if not archive or known != stamp or not archive.is_untouched():
+                    archive = Archive(self.home(name))
             except AzminaError:
                 if stamp == self._stamp(name):
                     raise
@@ -88,15 +92,14 @@ class Library:
         return AzminaError("library.empty")
 
     @contextmanager
-    def locked(self, name: str) -> Iterator[Path]:
+    def locked(self, name: str, patience: float = 0.5) -> Iterator[Path]:
         """The right to change an archive. The system takes it back if the process dies."""
-        from filelock import FileLock, Timeout
+        from filelock import Timeout
 
         home = self.home(name)
         with self.writing():
-            (self.folder / "_locks").mkdir(parents=True, exist_ok=True)
             try:
-                with FileLock(self.folder / "_locks" / f"{name}.lock", timeout=0):
+                with lock(self.folder, name, patience):
                     yield home
             except Timeout:
                 raise AzminaError("library.busy", name=name) from None
@@ -121,17 +124,31 @@ class Library:
     def staging(self, name: str) -> Iterator[Path]:
         """An empty folder for a build, which goes away unless it is published."""
         with self.locked(name) as home:
-            _sweep(home)
+            self.sweep()
+            _tidy(home)
             folder = home / f"build-{secrets.token_hex(6)}"
-            folder.mkdir(parents=True)
             try:
+                folder.mkdir(parents=True)
+                (folder / _UNFINISHED).touch()
                 yield folder
-            except BaseException:
+            finally:
                 if folder.name != _live(home):
                     shutil.rmtree(folder, ignore_errors=True)
-                raise
-            finally:
-                _sweep(home)
+                _tidy(home)
+
+    def sweep(self) -> None:
+        """Removes what killed builds and deletions have left, under any name."""
+        for mark in list(self.folder.glob(f"*/{_BUILD}/{_UNFINISHED}")):
+            with suppress(AzminaError), self.locked(mark.parents[1].name, patience=0) as home:
+                if mark.exists():
+                    self._discard(mark.parent)
+                    _remove_if_empty(home)
+        for discarded in self.folder.glob("_deleted-*"):
+            shutil.rmtree(discarded, ignore_errors=True)
+
+    def _discard(self, folder: Path) -> None:
+        """At once, so that no lock is held while gigabytes are removed."""
+        folder.rename(self.folder / f"_deleted-{secrets.token_hex(6)}")
 
     def rename(self, name: str, new_name: str) -> None:
         self._stamp(name)
@@ -145,22 +162,41 @@ class Library:
         self._stamp(name)
         with self.locked(name) as home:
             self._opened.pop(name, None)
-            home.rename(self.folder / f"_deleted-{secrets.token_hex(6)}")
-        for deleted in self.folder.glob("_deleted-*"):
-            shutil.rmtree(deleted, ignore_errors=True)
+            self._discard(home)
+        self.sweep()
+
+
+def lock(library: Path, name: str, patience: float = -1) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    return FileLock(library / "_locks" / f"{name}.lock", timeout=patience)
 
 
 def publish(folder: Path, manifest: Manifest) -> None:
     """Makes a staging folder the live archive, in one step."""
+    from concurrent.futures import ThreadPoolExecutor
     from importlib.metadata import version
 
-    files = {path.name: path.stat().st_size for path in sorted(folder.iterdir())}
-    for name in files:
-        with (folder / name).open("r+b") as file:
-            os.fsync(file.fileno())
-    versions = {package: version(package) for package in _RECORDED}
-    saved = asdict(replace(manifest, build=folder.name, files=files, versions=versions))
-    write_atomically(folder.parent / MANIFEST, json.dumps(saved, indent=1).encode())
+    (folder / _UNFINISHED).unlink()
+    paths = sorted(folder.iterdir())
+    with ThreadPoolExecutor() as threads:
+        crcs = dict(zip((path.name for path in paths), threads.map(_settle, paths), strict=True))
+    manifest = replace(
+        manifest,
+        build=folder.name,
+        files={path.name: path.stat().st_size for path in paths},
+        crcs=crcs,
+        versions={package: version(package) for package in _RECORDED},
+    )
+    mark_checked(folder, signature(folder, manifest))
+    write_atomically(folder.parent / MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
+
+
+def _settle(path: Path) -> int:
+    """Puts a file safely on the disk, and returns its checksum."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+    return crc(path)
 
 
 def _live(home: Path) -> str | None:
@@ -171,11 +207,15 @@ def _live(home: Path) -> str | None:
         return None
 
 
-def _sweep(home: Path) -> None:
-    """Removes replaced and abandoned builds. Windows keeps open files until a later sweep."""
+def _tidy(home: Path) -> None:
+    """Removes all builds but the live one. Windows keeps open files until another time."""
     if (live := _live(home)) is not None:
-        for folder in home.glob("build-*"):
-            if folder.name != live and re.fullmatch(r"build-[0-9a-f]{12}", folder.name):
+        for folder in home.glob(_BUILD):
+            if folder.name != live:
                 shutil.rmtree(folder, ignore_errors=True)
+    _remove_if_empty(home)
+
+
+def _remove_if_empty(home: Path) -> None:
     with suppress(OSError):
         home.rmdir()

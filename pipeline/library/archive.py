@@ -1,73 +1,23 @@
 """A built archive, opened for reading. See docs/architecture.md for the format."""
 
-import json
-import re
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from pipeline.arrays import Ints, load, mapped
 from pipeline.library import store
+from pipeline.library.integrity import signature, verified
+from pipeline.library.manifest import MANIFEST, Manifest
 from pipeline.meaning.anchored import Space
 from pipeline.meaning.chance import Summary
 from pipeline.meaning.layers import Layers
-from pipeline.messages import AzminaError, Message
-from pipeline.settings import Settings
+from pipeline.messages import AzminaError
 from pipeline.text.corpus import Corpus
-from pipeline.text.periods import Period
 
-FORMAT = 1
-MANIFEST = "manifest.json"
 UNKNOWN = -1  # a count that a published model does not give
-
-
-@dataclass(frozen=True)
-class Year:
-    year: int
-    documents: int
-    tokens: int
-    confidence: float | None  # of the OCR
-
-
-@dataclass(frozen=True)
-class Manifest:
-    settings: Settings
-    periods: list[Period]
-    tokens: list[int | None]  # in each period
-    checksum: str
-    words: int  # entries of the vocabulary before its phrases
-    choices: dict[str, Any] = field(default_factory=dict)  # the settings that the user named
-    sources: list[str] = field(default_factory=list)
-    documents: int = 0
-    skipped: int = 0
-    years: list[Year] = field(default_factory=list)
-    engines: list[str] = field(default_factory=list)
-    confidence: float | None = None
-    warnings: list[Message] = field(default_factory=list)
-    versions: dict[str, str] = field(default_factory=dict)
-    build: str = ""  # the folder that holds the files
-    files: dict[str, int] = field(default_factory=dict)  # their sizes
-    format: int = FORMAT
-
-    @classmethod
-    def read(cls, home: Path) -> "Manifest":
-        try:
-            saved = json.loads((home / MANIFEST).read_bytes())
-            if saved["format"] > FORMAT:
-                raise AzminaError("library.newer", name=home.name, format=saved["format"])
-            if not re.fullmatch(r"build-[0-9a-f]+", saved["build"]):
-                raise ValueError(MANIFEST)
-            saved["settings"] = Settings.chosen(saved["settings"])
-            saved["periods"] = [Period(**period) for period in saved["periods"]]
-            saved["years"] = [Year(**year) for year in saved["years"]]
-            saved["warnings"] = [Message(**warning) for warning in saved["warnings"]]
-            return cls(**saved)
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise AzminaError("library.damaged", name=home.name, file=MANIFEST) from error
 
 
 @dataclass(frozen=True)
@@ -91,9 +41,7 @@ class Archive:
         self.folder = home / self.manifest.build
         self.periods, self.settings = self.manifest.periods, self.manifest.settings
         self.tokeniser = self.settings.tokeniser
-        for name, size in self.manifest.files.items():
-            if not (self.folder / name).is_file() or (self.folder / name).stat().st_size != size:
-                raise AzminaError("library.damaged", name=self.name, file=name)
+        self._signature = verified(self.folder, self.manifest)
         try:
             self._open()
         except (OSError, ValueError, EOFError, sqlite3.Error) as error:
@@ -105,6 +53,8 @@ class Archive:
         self.counts: Ints = mapped(self.folder / "counts.npy")  # entries x periods
         self.function = mapped(self.folder / "function.npy")
         self.layers = load(Layers, self.folder)
+        if len(self.layers) != len(self.periods) + 1:
+            raise ValueError(MANIFEST)
         self._text = None
         if store.FILE_NAME in self.manifest.files:
             corpus, documents = load(Corpus, self.folder), store.Store(self.folder)
@@ -114,6 +64,9 @@ class Archive:
             self._text = Text(
                 corpus, documents, space, summary, tested, corpus.ranges(self.periods)
             )
+
+    def is_untouched(self) -> bool:
+        return signature(self.folder, self.manifest) == self._signature
 
     @property
     def has_text(self) -> bool:

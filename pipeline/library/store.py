@@ -84,6 +84,7 @@ class Store:
 
     def add_spellings(self, spellings: Iterable[tuple[int, str, int]]) -> None:
         self.connection.executemany("INSERT INTO spellings VALUES (?, ?, ?)", spellings)
+        self.connection.commit()
 
     def texts(self, records: Sequence[int]) -> Iterator[str]:
         for record in records:

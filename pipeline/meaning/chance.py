@@ -57,9 +57,10 @@ def summarise(votes: Votes, contexts: Floats) -> Summary:
         member = np.repeat(np.eye(periods, dtype=np.float32), documents[word], axis=1)
         means = member @ vectors / np.maximum(documents[word], 1)[:, None]
         meanings[word] = means @ means.T
+        mean = np.full(size, 1 / size, np.float32)
         for _ in range(3):  # converges on unit vectors that add up to zero
-            vectors = unit(vectors - vectors.mean(axis=0))
-        vectors -= vectors.mean(axis=0)
+            vectors = unit(vectors - mean @ vectors)
+        vectors -= mean @ vectors
         sums = member @ vectors
         length = float(np.vdot(vectors, vectors)) / size
         products[word] = sums @ sums.T - np.diag(documents[word] * length)
@@ -100,10 +101,10 @@ def shuffle_test(summary: Summary, periods: Marks) -> Outcome:
     tested &= ((summary.uses * counted).sum(axis=1) >= TESTED_USES) & (summary.moments[:, 0] > 1e-3)
     p, (distance, effect) = np.ones(len(sizes)), np.zeros((2, len(sizes)))
     every = np.flatnonzero(tested)
-    for at in np.array_split(every, 1 + len(every) * sizes.shape[1] ** 2 // 2_000_000):
+    for at in np.array_split(every, 1 + len(every) * sizes.shape[1] ** 2 // 100_000):
         documents, chosen = summary.documents[at].astype(float), sizes[at].astype(float)
         design = _design(documents, chosen)
-        statistic = (design * summary.products[at]).sum(axis=(1, 2))
+        statistic = np.einsum("wpq,wpq->w", design, summary.products[at])
         deviation, skewness = _over_all_shuffles(design, documents, summary.moments[at])
         # Pearson's type III curve. It is never given a thinner tail than the normal curve's.
         shape = 4 / np.maximum(skewness, 0.01) ** 2
@@ -121,13 +122,12 @@ def shuffle_test(summary: Summary, periods: Marks) -> Outcome:
 def clearest_step(summary: Summary, periods: Marks) -> Floats:
     """The least p of before against after, over some cuts: keener on a change that lasts."""
     counted, least = counted_periods(summary, periods), np.ones(len(summary.uses))
+    counts = np.stack([summary.uses, summary.documents], axis=2).astype(np.float32)
     for cut in evenly(np.flatnonzero(counted.any(axis=0))[1:], _MOST_CUTS):
-        side = np.where(counted, np.arange(counted.shape[1]) >= cut, 2)
-        merge = np.eye(3, dtype=np.float32)[side]
-        uses, documents = (
-            np.einsum("wp,wps->ws", n, merge) for n in (summary.uses, summary.documents)
-        )
-        products = merge.transpose(0, 2, 1) @ summary.products @ merge
+        later = np.arange(counted.shape[1]) >= cut
+        merge = np.stack([counted & ~later, counted & later, ~counted], axis=1).astype(np.float32)
+        uses, documents = (merge @ counts).transpose(2, 0, 1)
+        products = merge @ summary.products @ merge.mT
         merged = Summary(uses, documents, products, np.zeros_like(products), summary.moments)
         least = np.minimum(least, shuffle_test(merged, np.array([True, True, False])).p)
     return least
@@ -152,12 +152,12 @@ def _over_all_shuffles(design: Floats, documents: Floats, moments: Floats) -> tu
     """The statistic's standard deviation and skewness (Mielke's moments). Its mean is zero."""
     pairs = documents[:, :, None] * (documents[:, None, :] - np.eye(documents.shape[1]))
     within, scaled = np.einsum("wpp->wp", design), design * documents[:, None, :]
-    squares = (pairs * design**2).sum(axis=(1, 2))
-    cubes = (pairs * design**3).sum(axis=(1, 2))
+    squared = pairs * design**2
+    squares, cubes = np.einsum("wpq->w", squared), np.einsum("wpq,wpq->w", squared, design)
     triangles = (
         np.einsum("wpq,wqp->w", scaled @ scaled, scaled)
         - 3 * np.einsum("wp,wpq,wpq->w", documents * within, scaled, design)
-        + 2 * (documents * within**3).sum(axis=1)
+        + 2 * np.einsum("wp,wp->w", documents * within, within**2)
     )
     n = documents.sum(axis=1)
     variance = 2 * squares * moments[:, 0] / (n * (n - 3))
@@ -167,11 +167,12 @@ def _over_all_shuffles(design: Floats, documents: Floats, moments: Floats) -> tu
         (4, 2, 1, 0), (24, 3, -1, 0), (8, 3, 0, 1), (14, 4, 2, 0),
         (24, 4, 1, -1), (12, 5, -4, 2), (1, 6, 16, -8),
     )  # fmt: skip
+    ways = np.cumprod(n - np.arange(6)[:, None], axis=0)
     third = sum(
         orders
         * (a * cubes + b * triangles)
         * (a * moments[:, 1] + b * moments[:, 2])
-        / np.prod([n - taken for taken in range(size)], axis=0)
+        / ways[size - 1]
         for orders, size, a, b in shapes
     )
     return np.sqrt(variance), third / variance**1.5

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from lxml import etree
 from rapidfuzz.distance import Levenshtein
@@ -13,7 +12,8 @@ from pipeline.messages import AzminaError, Message
 from pipeline.ocr.pages import Page
 from pipeline.ocr.run import recognise
 from pipeline.ocr.settings import OcrSettings
-from pipeline.sources.entries import decode
+from pipeline.scratch import scratch
+from pipeline.text.decoding import decode
 from pipeline.text.tokeniser import Tokeniser
 
 
@@ -67,8 +67,8 @@ def evaluate(pages: Sequence[Page], truths: dict[Path, str], settings: OcrSettin
     words = Tokeniser("ar" if settings.tesseract_language == "ara" else settings.language).keys
     read: dict[Path, dict[int, list[str]]] = defaultdict(dict)
     failures = []
-    with TemporaryDirectory() as out:
-        for result in recognise([p for p in pages if p.file in truths], Path(out), settings):
+    with scratch() as out:
+        for result in recognise([p for p in pages if p.file in truths], out, settings):
             if result.alto:
                 strings = etree.fromstring(result.alto.read_bytes()).iter("{*}String")
                 text = " ".join(string.get("CONTENT") for string in strings)

@@ -13,8 +13,8 @@ from pipeline.ocr.alto import to_alto
 from pipeline.ocr.engine import load_engine
 from pipeline.ocr.folder import AltoFolder, Job
 from pipeline.ocr.pages import Page, open_page
+from pipeline.ocr.queue import on_cluster, on_cores
 from pipeline.ocr.settings import OcrSettings
-from pipeline.ocr.workers import on_cluster, on_cores
 from pipeline.progress import progress
 
 

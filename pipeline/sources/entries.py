@@ -8,12 +8,16 @@ import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from pipeline.files import replacing
 from pipeline.messages import AzminaError
+from pipeline.scratch import scratch
+from pipeline.text.decoding import decode
 
 MAX_WHOLE_FILE = 2**30  # bytes of a file that has to be in memory all at once
 
@@ -27,15 +31,6 @@ def split_suffix(name: str) -> tuple[str, str, str]:
     """`a.alto.xml.gz` is `a`, `.xml` and `.gz`."""
     match = next(_SUFFIXES.finditer(name))
     return name[: match.start()], (match[1] or "").lower(), (match[2] or "").lower()
-
-
-def decode(content: bytes, encodings: tuple[str, ...] = ("utf_8", "utf_16", "cp1256")) -> str:
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(content, cp_isolation=list(encodings)).best()
-    if best is None:
-        raise AzminaError("sources.encoding")
-    return str(best)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -96,22 +91,25 @@ class Entry:
         return decode(self.read_bytes()).replace("\0", "")  # fixed-width exports pad with these
 
     def copy_to(self, target: Path) -> Path:
-        partial = target.with_name(f".{target.name}.partial")
-        try:
-            with partial.open("wb") as copy:
-                if split_suffix(self.name)[2]:  # nothing has vouched for its unpacked size
-                    copy.writelines(self._chunks())
-                else:
-                    with self.open() as stream:
-                        shutil.copyfileobj(stream, copy)
-            return partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(target) as copy:
+            if split_suffix(self.name)[2]:  # nothing has vouched for its unpacked size
+                copy.writelines(self._chunks())
+            else:
+                with self.open() as stream:
+                    shutil.copyfileobj(stream, copy)
+        return target
+
+    def portable(self) -> "Entry":
+        """One that another process can read."""
+        if isinstance(self.content, Path):
+            return self
+        with self._stored() as stream:
+            return replace(self, content=partial(BytesIO, stream.read(MAX_WHOLE_FILE + 1)))
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         if self.path:
             yield self.path
             return
-        with TemporaryDirectory(prefix="azmina-") as folder:
-            yield self.copy_to(Path(folder) / f"unpacked{self.suffix}")
+        with scratch() as folder:
+            yield self.copy_to(folder / f"unpacked{self.suffix}")

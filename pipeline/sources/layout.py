@@ -75,4 +75,4 @@ def document(label: Document, sheet: Sheet, image: str = "", frame: int = 0) -> 
 
 
 def _starts(text: str) -> Iterable[int]:
-    return (word.start() for word in re.finditer(r"\S+", text))
+    return (word.start() for word in re.finditer(r"\S+", text)) if " " in text else (0,)

@@ -14,8 +14,9 @@ from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from pipeline.messages import AzminaError, Message
-from pipeline.sources.entries import Entry, decode, split_suffix
+from pipeline.sources.entries import Entry, split_suffix
 from pipeline.sources.failures import reason
+from pipeline.text.decoding import decode
 from pipeline.text.documents import Skipped
 
 MAX_NESTING = 3

@@ -1,15 +1,15 @@
 """Takes each file to its reader, and the pages that have no text to OCR."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from pipeline.messages import AzminaError, Message
+from pipeline.ocr.settings import OcrSettings
+from pipeline.scratch import scratch
 from pipeline.sources import rows
 from pipeline.sources.entries import Entry
 from pipeline.sources.failures import reason
@@ -18,17 +18,48 @@ from pipeline.sources.labels import Labels
 from pipeline.sources.listing import Listing
 from pipeline.sources.manifests import is_manifest
 from pipeline.sources.options import ReadOptions
-from pipeline.sources.scans import Scans, Unread, recognised
+from pipeline.sources.scans import Scans, Unparsed, Unread, recognised
 from pipeline.sources.units import Unit, group
 from pipeline.text.documents import Document, Skipped, SourceFile
-
-if TYPE_CHECKING:
-    from pipeline.ocr.settings import OcrSettings
+from pipeline.workers import Workers
 
 Record = SourceFile | Document | Skipped
+_Found = Document | Skipped | Unread | Unparsed
 
 
-def check(sources: Sequence[Path], options: ReadOptions) -> None:
+def read_sources(
+    sources: Sequence[Path],
+    options: ReadOptions,
+    *,
+    work: Path,
+    ocr: OcrSettings | None,
+    known: Container[str] = (),
+    workers: Workers | None = None,
+) -> Iterator[Record]:
+    """Each file's SourceFile and then its records, in a repeatable order, scans last.
+
+    A file whose checksum is `known` is announced but not read. `work` keeps OCR output and
+    unpacked scans. With `ocr=None` nothing is written there, and each page that awaits OCR is a
+    document with no text.
+    """
+    _check(sources, options)
+    workers = workers or Workers()
+    jobs = (
+        workers.start(_parsed, record) if isinstance(record, Unparsed) else partial(list, [record])
+        for record in _read(sources, options, work, ocr, known)
+    )
+    return chain.from_iterable(workers.in_order(jobs))
+
+
+def _parsed(page: Unparsed) -> list[Record]:
+    try:
+        found: list[Record] = [*map(_with_text, page.parse())]
+    except Exception as error:
+        return [Skipped(page.file, page.row, reason(error))]
+    return found or [Skipped(page.file, page.row, Message("sources.no_text"))]
+
+
+def _check(sources: Sequence[Path], options: ReadOptions) -> None:
     """Refuses a missing source, a bad pattern or a bad date before anything is read."""
     Labels(options)
     for source in sources:
@@ -37,7 +68,8 @@ def check(sources: Sequence[Path], options: ReadOptions) -> None:
 
 
 def columns(sources: Sequence[Path]) -> list[str]:
-    check(sources, ReadOptions())
+    """The column names of the tables among the sources, each once."""
+    _check(sources, ReadOptions())
     names: dict[str, None] = {}
     with _listed(sources) as (entries, _):
         for entry in entries:
@@ -51,22 +83,19 @@ def columns(sources: Sequence[Path]) -> list[str]:
 def _listed(
     sources: Sequence[Path], work: Path | None = None
 ) -> Iterator[tuple[list[Entry], list[Skipped]]]:
-    with (
-        TemporaryDirectory(prefix="azmina-") as scratch,
-        closing(Listing(Path(scratch), ignored=work)) as listing,
-    ):
+    with scratch() as folder, closing(Listing(folder, ignored=work)) as listing:
         found = list(listing.entries(sources))
         entries = [entry for entry in found if isinstance(entry, Entry)]
         yield entries, [refusal for refusal in found if isinstance(refusal, Skipped)]
 
 
-def read(
+def _read(
     sources: Sequence[Path],
     options: ReadOptions,
     work: Path,
     ocr: OcrSettings | None,
     known: Container[str],
-) -> Iterator[Record]:
+) -> Iterator[Record | Unparsed]:
     with _listed(sources, work) as (entries, refusals):
         yield from refusals
         units = group(entries)
@@ -83,7 +112,7 @@ def read(
             if source.checksum in known:
                 yield source
                 continue
-            records: Iterable[Document | Skipped | Unread] = reader.records(unit)
+            records: Iterable[_Found] = reader.records(unit)
             if ocr and unit.format in (*SCANS, *LAYOUTS, "mets"):
                 records = list(records)
                 if pages := [(r.image, r.frame) for r in records if isinstance(r, Unread)]:
@@ -117,7 +146,7 @@ class _Reader:
         for entry in entries:
             manifests.find(entry)
 
-    def records(self, unit: Unit) -> Iterator[Document | Skipped | Unread]:
+    def records(self, unit: Unit) -> Iterator[_Found]:
         """Something for every file: its text, or why it has none."""
         yield from unit.notes
         is_silent = not unit.notes
@@ -132,7 +161,7 @@ class _Reader:
             if is_silent:
                 yield Skipped(unit.entry.name, 0, Message("sources.no_text"))
 
-    def _parse(self, unit: Unit) -> Iterator[Document | Skipped | Unread | None]:
+    def _parse(self, unit: Unit) -> Iterator[_Found | None]:
         """None stands for a manifest, which has done its work without giving any text."""
         entry, labels = unit.entry, self._labels
         if unit.format in TABLES:
@@ -176,12 +205,8 @@ def _recognise(
 
 def _finished(
     page: Unread, outcomes: dict[tuple[str, int], Path | Message | None]
-) -> Document | Skipped:
+) -> Unparsed | Skipped:
     outcome = outcomes.get((page.image, page.frame))
     if isinstance(outcome, Path):
-        try:
-            return _with_text(recognised(page, Entry(outcome.name, outcome.stem, outcome)))
-        except Exception as error:
-            outcome = reason(error)
-    row = page.frame + 1 if page.frame else 0
-    return Skipped(page.label.file, row, outcome or Message("sources.no_text"))
+        return recognised(page, Entry(outcome.name, outcome.stem, outcome))
+    return Skipped(page.label.file, page.row, outcome or Message("sources.no_text"))

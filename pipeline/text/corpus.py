@@ -4,9 +4,10 @@ Words are numbered from the commonest down, so the vocabulary is the first so ma
 a place in the run. Every count, passage and context comes from here, so they always agree.
 """
 
-import hashlib
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 
 import numpy as np
 
@@ -17,9 +18,10 @@ GAP = 2**32 - 1  # stands between paragraphs, and MARGIN times around each docum
 MARGIN = 5
 
 
-def fingerprint(key: str) -> int:
-    """Stands for a word, so that the millions of rare ones need not be kept as strings."""
-    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest(), "little")
+def fingerprints_of(keys: Iterable[str]) -> Ints:
+    """They stand for words, so that the millions of rare ones need not be kept as strings."""
+    digests = [blake2b(key.encode(), digest_size=8).digest() for key in keys]
+    return np.frombuffer(b"".join(digests), "<u8")
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,29 @@ class Corpus:
     lengths: Ints
     records: Ints  # each document's row in the document store
 
-    def number(self, key: str) -> int | None:
-        wanted = np.uint64(fingerprint(key))
-        at = min(int(self.fingerprints.searchsorted(wanted)), len(self.fingerprints) - 1)
-        return int(self.numbers[at]) if self.fingerprints[at] == wanted else None
+    @property
+    def size(self) -> int:
+        """In words."""
+        return int(self.offsets[-1])
+
+    def counts(self, words: int) -> Ints:
+        """The uses of each of the commonest so many."""
+        return np.diff(self.offsets[: words + 1])
+
+    def words_used(self, least: int) -> int:
+        """How many words have this many uses or more."""
+        offsets = self.offsets
+        return bisect_right(
+            range(len(self.numbers)), -least, key=lambda n: offsets[n] - offsets[n + 1]
+        )
+
+    def numbers_of(self, fingerprints: Ints) -> Ints:
+        """-1 for a word that is never printed."""
+        at = np.minimum(self.fingerprints.searchsorted(fingerprints), len(self.numbers) - 1)
+        return np.where(self.fingerprints[at] == fingerprints, self.numbers[at].astype(int), -1)
+
+    def words(self, keys: Iterable[str]) -> list[int]:
+        return list(self.numbers_of(fingerprints_of(keys)).tolist())
 
     def positions(self, words: Sequence[int]) -> Ints:
         """Where a word, or a phrase's first word, stands."""
@@ -51,8 +72,8 @@ class Corpus:
         return found.astype(self.postings.dtype)
 
     def find(self, keys: Sequence[str]) -> Ints:
-        words = [number for key in keys if (number := self.number(key)) is not None]
-        return self.positions(words) if keys and len(words) == len(keys) else self.postings[:0]
+        words = self.words(keys)
+        return self.positions(words) if min(words, default=-1) >= 0 else self.postings[:0]
 
     def documents(self, positions: Ints) -> Ints:
         return self.starts.searchsorted(positions, "right") - 1

@@ -15,7 +15,11 @@ _COMMONEST = 60  # stand in for a list, in a language that has none
 def is_function_word(tokeniser: Tokeniser, keys: list[str]) -> NDArray[np.bool_]:
     """For a vocabulary in order of frequency. Numbers and lone letters count too."""
     listed = _listed(tokeniser) or set(keys[: min(_COMMONEST, len(keys) // 20)])
-    return np.array([key in listed or key.isdigit() or len(key) < 2 for key in keys], bool)
+    return np.array([key in listed or is_wordless(key) for key in keys], bool)
+
+
+def is_wordless(key: str) -> bool:
+    return key.isdigit() or len(key) < 2
 
 
 @cache

@@ -12,7 +12,7 @@ _DIACRITICS = re.compile("[\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]")
 _ALEFS = re.compile("[أإآ\u0671-\u0673]")
 _AS_ARABIC = dict(zip("\u06a9\u06aa\u06cc\u06be\u06c1\u06d5\u06c3", "ككيهههة", strict=True))
 _PERSIAN = re.compile(f"[{''.join(_AS_ARABIC)}]")
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
+_EASTERN_DIGITS = re.compile("[٠-٩۰-۹]")
 
 
 def presentation_forms(word: str) -> str:
@@ -37,7 +37,7 @@ def tatweel(word: str) -> str:
 
 def digits(word: str) -> str:
     """Arabic-Indic and Persian digits become 0-9."""
-    return word if word.isalpha() else word.translate(_DIGITS)
+    return _EASTERN_DIGITS.sub(lambda digit: str(int(digit[0])), word)
 
 
 def case(word: str) -> str:

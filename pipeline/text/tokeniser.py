@@ -28,7 +28,10 @@ def language_code(typed: str) -> str:
 
 @dataclass(frozen=True)
 class Tokeniser:
-    """Cuts text into words. A word's *spelling* is shown; its *key* is what is counted."""
+    """Cuts text into words. A word's *spelling* is shown; its *key* is what is counted.
+
+    `spelling` and `key` also take many words, a line each, which is several times quicker.
+    """
 
     language: str = "ar"
     distinguish: tuple[str, ...] = ()  # merging rules that are switched off

@@ -4,7 +4,6 @@ The commonest words are the landmarks that t-SNE lays out. Every other word, and
 vector differs in some period, is placed among its nearest landmarks.
 """
 
-from concurrent.futures import Executor, Future
 from functools import partial
 from pathlib import Path
 
@@ -14,18 +13,19 @@ from pipeline.arrays import Floats, Ints, largest, load
 from pipeline.meaning.layers import WHOLE, Layers
 from pipeline.meaning.placing import LANDMARKS, place
 from pipeline.progress import progress
+from pipeline.workers import Started, Workers
 
 PERPLEXITY = 20
 _UNMOVED = 0.95  # a period's vector this like the whole archive's keeps its place
 _BATCH = 1000
 
 
-def start(layers: Layers, seed: int, executor: Executor) -> Future[Floats]:
+def start(layers: Layers, seed: int, workers: Workers) -> Started[Floats]:
     """Starts laying out the landmarks, which takes one core; the others can do other work."""
-    return executor.submit(embed, np.array(layers[WHOLE].vectors[:LANDMARKS]), seed)
+    return workers.start(embed, np.array(layers[WHOLE].vectors[:LANDMARKS]), seed)
 
 
-def finish(folder: Path, layers: Layers, landmarks: Future[Floats], executor: Executor) -> None:
+def finish(folder: Path, layers: Layers, landmarks: Started[Floats], workers: Workers) -> None:
     whole, first = layers[WHOLE], int(layers.edges[WHOLE - 1])
     home = first + whole.slots(layers.rows)
     moved = np.ones(len(home), bool)
@@ -34,11 +34,11 @@ def finish(folder: Path, layers: Layers, landmarks: Future[Floats], executor: Ex
         alike = np.einsum("ij,ij->i", layers.vectors[part], layers.vectors[home[part]])
         moved[part] = (alike < _UNMOVED) | (home[part] < first)
     with progress("build.mapping", int(moved.sum())) as bar:
-        points = landmarks.result()
+        points = landmarks()
         whole.points[: len(points)], moved[first : first + len(points)] = points, False
         bar.update(len(points))
         batches = np.array_split(np.flatnonzero(moved), 1 + moved.sum() // (5 * _BATCH))
-        placed = executor.map(partial(_place, folder, points), batches)
+        placed = workers.map(partial(_place, folder, points), batches)
         for slots, places in zip(batches, placed, strict=True):
             layers.points[slots] = places
             bar.update(len(slots))

@@ -117,7 +117,7 @@ def test_an_open_archive_outlives_its_rebuild(library):
 
 def test_every_damaged_file_is_named(library):
     folder = library.open("paper").folder
-    for file in [*folder.iterdir(), folder.parent / "manifest.json"]:
+    for file in [*folder.glob("[!.]*"), folder.parent / "manifest.json"]:
         whole = file.read_bytes()
         file.write_bytes(whole[: len(whole) // 2])
         with pytest.raises(AzminaError, match=f"damaged: {file.name}"):

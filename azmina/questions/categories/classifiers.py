@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from azmina.questions.categories.profiles import profiles_of
+from azmina.questions.categories.profiles import profiles_of, sorted_rows
 from azmina.questions.query import one_of
 from pipeline.arrays import Floats, Ints, Marks
 from pipeline.library.archive import Archive
@@ -94,7 +94,7 @@ class Thesis:
         return features
 
     def vocabulary(self) -> tuple[Ints, Floats]:
-        rows, whole = profiles_of(self.archive).sorted_rows, self.archive.layers[WHOLE]
+        rows, whole = sorted_rows(self.archive), self.archive.layers[WHOLE]
         return rows, whole.vectors[whole.slots(rows)]
 
     def fit(self, features: Floats, allowed: Marks, taken: set[str]) -> Predictor:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 
 from pipeline.files import write_atomically
+from pipeline.library import lock
 from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
 from pipeline.text.tokeniser import Tokeniser
@@ -97,9 +98,7 @@ def saved_examples(archive: Archive) -> Examples:
 
 def change_examples(archive: Archive, change: Callable[[Examples], Examples]) -> Examples:
     """Under a lock, so that two tabs' changes both count."""
-    from filelock import FileLock
-
-    with FileLock(archive.home.parent / "_locks" / f"_categories-{archive.name}.lock"):
+    with lock(archive.home.parent, f"_categories-{archive.name}"):
         changed = change(saved_examples(archive))
         content = json.dumps(asdict(changed), ensure_ascii=False)
         write_atomically(archive.home / FILE_NAME, content.encode())

@@ -7,16 +7,16 @@ uses are read from the text itself, which also has the forms that are too rare f
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress, islice
+from itertools import islice
 
 import numpy as np
 
 from azmina.questions.categories.bases import bare, content_rows, distinct_rows, is_base
 from pipeline.arrays import Floats, Ints, evenly, unit
 from pipeline.library.archive import Archive
+from pipeline.library.kept import kept
 from pipeline.meaning.layers import WHOLE
 from pipeline.meaning.votes import context_table
-from pipeline.text.corpus import fingerprint
 from pipeline.text.forms import ARTICLE, attached_forms
 
 FEWEST_USES = 5
@@ -59,6 +59,11 @@ def forms_of(archive: Archive, word: str) -> list[str]:
     return list(dict.fromkeys(keys.split("\n")))
 
 
+def sorted_rows(archive: Archive) -> Ints:
+    """The entries that are sorted into categories: the commonest, one form of each."""
+    return np.fromiter(islice(distinct_rows(archive), MOST_SORTED), int)
+
+
 class Profiles:
     def __init__(self, archive: Archive) -> None:
         self.archive, self._whole = archive, archive.layers[WHOLE]
@@ -80,13 +85,15 @@ class Profiles:
         return self._sample, self.of(self._sample)
 
     @cached_property
-    def sorted_rows(self) -> Ints:
-        """The entries that are sorted into categories: the commonest, one form of each."""
-        return np.fromiter(islice(distinct_rows(self.archive), MOST_SORTED), int)
-
-    @cached_property
     def vocabulary(self) -> tuple[Ints, Floats]:
-        return self.sorted_rows, self.of([self.archive.spellings[row] for row in self.sorted_rows])
+        """The `sorted_rows`, and their profiles."""
+
+        def make() -> tuple[Ints, Floats]:
+            rows = sorted_rows(self.archive)
+            return rows, self.of([self.archive.spellings[row] for row in rows])
+
+        rows, profiles = kept(self.archive, "profiles", make)
+        return rows, profiles
 
     @cached_property
     def _sample(self) -> list[str]:
@@ -105,40 +112,43 @@ class Profiles:
     @cached_property
     def _contexts(self) -> Floats:
         text = self.archive.text
-        counts = np.diff(text.corpus.offsets[: len(text.space.anchors) + 1])
-        return context_table(text.space.anchors, counts, int(text.corpus.offsets[-1]))
+        corpus, anchors = text.corpus, text.space.anchors
+        return context_table(anchors, corpus.counts(len(anchors)), corpus.size)
 
     def _parts(self, words: Sequence[str]) -> Floats:
         """Parts x words x dimensions."""
         forms = [forms_of(self.archive, word) for word in words]
-        parts = [np.reshape([self._pooled(keys) for keys in forms], (len(words), -1))]
+        parts = [self._pooled(forms)]
         if self.archive.has_text:
-            printed = self._printed({key for keys in forms for key in keys})
-            uses = [self._uses([key for key in keys if key in printed]) for keys in forms]
+            uses = self._uses(forms)
             widths = np.array([len(keys[0].split()) if keys else 1 for keys in forms])
             parts += [self._company(uses, widths, window) for window in _WINDOWS]
         return unit(np.array(parts, np.float32))
 
-    def _pooled(self, keys: list[str]) -> Floats:
-        rows = [row for key in keys if (row := self.archive.rows.get(key)) is not None]
-        slots = self._whole.slots(rows)
+    def _pooled(self, forms: list[list[str]]) -> Floats:
+        from scipy.sparse import csr_array
+
+        rows, whole = self.archive.rows, self._whole
+        slots = whole.slots([rows.get(key, -1) for keys in forms for key in keys])
+        words = np.repeat(np.arange(len(forms)), [*map(len, forms)])[slots >= 0]
         slots = slots[slots >= 0]
-        weights = np.sqrt(np.maximum(self.archive.totals[self._whole.rows[slots]], 1))
-        pooled: Floats = weights @ self._whole.vectors[slots]
+        weights = np.sqrt(np.maximum(self.archive.totals[whole.rows[slots]], 1), dtype=np.float32)
+        pooled: Floats = (
+            csr_array((weights, (words, slots)), (len(forms), len(whole.rows))) @ whole.vectors
+        )
         return pooled
 
-    def _printed(self, keys: set[str]) -> set[str]:
-        """Most forms occur nowhere, and ruling them out all at once halves the time."""
-        known = self.archive.text.corpus.fingerprints
-        wanted = np.array([fingerprint(key.split()[0]) for key in keys], np.uint64)
-        return set(compress(keys, known.take(known.searchsorted(wanted), mode="clip") == wanted))
-
-    def _uses(self, keys: list[str]) -> Ints:
-        found = [self.archive.text.corpus.find(key.split()) for key in keys]
-        if (total := sum(map(len, found))) < FEWEST_USES:
-            return np.zeros(0, np.int64)
-        step = max(1, total // 1000)
-        return np.concatenate([positions[::step] for positions in found]).astype(np.int64)
+    def _uses(self, forms: list[list[str]]) -> list[Ints]:
+        """Most forms occur nowhere, so all are looked up at once."""
+        corpus, uses = self.archive.text.corpus, []
+        numbers = iter(corpus.words(part for keys in forms for key in keys for part in key.split()))
+        for keys in forms:
+            phrases = ([*islice(numbers, len(key.split()))] for key in keys)
+            found = [corpus.positions(words) for words in phrases if -1 not in words]
+            total = sum(map(len, found))
+            read = [each[:: max(1, total // 1000)] for each in found if total >= FEWEST_USES]
+            uses.append(np.concatenate([np.zeros(0, np.int64), *read]))
+        return uses
 
     def _company(self, uses: list[Ints], widths: Ints, window: _Window) -> Floats:
         from scipy.sparse import csr_array

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from dash import html
 
@@ -26,10 +27,10 @@ class Listing(Address):
         within("top", self.top, 1, 500)
 
 
-def _changes(page: Page, top: int) -> Changes:
+def _changes(page: Page, **extent: Any) -> Changes:
     view, asked = page.view, Listing.parse(page.search)
     return changes(
-        page.archive, start=view.start, end=view.end, ends=asked.ends, least=asked.least, top=top
+        page.archive, start=view.start, end=view.end, ends=asked.ends, least=asked.least, **extent
     )
 
 
@@ -49,7 +50,7 @@ def render(page: Page) -> list[Part]:
         ),
     ]
     try:
-        found = _changes(page, asked.top)
+        found = _changes(page, top=asked.top, near_misses=False)
     except AzminaError as error:
         return [*shown, parts.failure(page, error)]
     years = {"from": page.view.start, "to": page.view.end}
@@ -100,7 +101,7 @@ def listing(page: Page, name: str, found: Changes, link: Callable[[str], str]) -
 
 
 def _csv(page: Page) -> bytes:
-    found, checksum = _changes(page, 1_000_000), page.archive.manifest.checksum[:16]
+    found, checksum = _changes(page, top=1_000_000), page.archive.manifest.checksum[:16]
     periods = ", ".join(found.periods)
     note = page.say("web.list_note", archive=page.archive.name, periods=periods, checksum=checksum)
     return as_csv(change_rows(found), note)

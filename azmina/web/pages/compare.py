@@ -67,7 +67,9 @@ def render(page: Page) -> list[Part]:
         comparison = _comparison(page)
         shown.append(
             html.P(
-                page.say("web.shared_years", years=comparison.label, count=len(comparison.years))
+                page.say(
+                    "web.shared_years", years=comparison.span.label, count=len(comparison.years)
+                )
             )
         )
         if view.word:
@@ -144,7 +146,7 @@ def _note(page: Page) -> str:
     return page.say(
         "web.list_note",
         archive=" / ".join(archive.name for archive in comparison.archives),
-        periods=comparison.label,
+        periods=comparison.span.label,
         checksum=" / ".join(archive.manifest.checksum[:16] for archive in comparison.archives),
     )
 

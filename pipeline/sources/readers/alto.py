@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pipeline.sources.entries import Entry
 from pipeline.sources.layout import Sheet, Word, in_reading_order, whole
-from pipeline.sources.readers.markup import Element, anywhere, first_text, parse, tag
+from pipeline.sources.readers.markup import Element, anywhere, first_text, parse
 
 
 def sheets(entry: Entry) -> Iterator[Sheet]:
@@ -31,10 +31,10 @@ def _words(page: Element) -> list[Word]:
     for number, block in enumerate(page.iter("{*}TextBlock")):
         holders = (block.get("ID", ""), *(outer.get("ID", "") for outer in block.iterancestors()))
         for element in block.iter("{*}String", "{*}HYP"):
-            if tag(element) == "HYP":
+            if element.tag.endswith("HYP"):
                 broken = broken or ("open" if words else "")
                 continue
-            get = element.get
+            get = dict(element.items()).get
             text = " ".join(get("CONTENT", "").split())
             line = element.getparent()
             ids = (get("ID", ""), line.get("ID", ""), *holders)
@@ -46,11 +46,11 @@ def _words(page: Element) -> list[Word]:
                 continue
             broken = ""
             if get("SUBS_TYPE") == "HypPart1" and get("SUBS_CONTENT", "").strip():
-                text, broken = " ".join(get("SUBS_CONTENT").split()), "given"
+                text, broken = " ".join(get("SUBS_CONTENT", "").split()), "given"
             if text:
                 left, top = whole(get("HPOS")), whole(get("VPOS"))
                 box = left, top, whole(get("WIDTH")), whole(get("HEIGHT"))
-                confidence = float(get("WC")) if get("WC") else None
+                confidence = float(sure) if (sure := get("WC")) else None
                 words.append(Word(text, number, box if any(box) else None, confidence, ids))
                 lines.append(line)
     by_line = groupby(zip(lines, words, strict=True), key=lambda pair: pair[0])

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from urllib.parse import unquote
 
 from pipeline.sources import layout
@@ -11,14 +12,22 @@ from pipeline.sources.failures import reason
 from pipeline.sources.labels import Labels
 from pipeline.sources.readers import alto
 from pipeline.sources.readers.markup import Element, first_text, parse
-from pipeline.sources.scans import Scans, Unread
+from pipeline.sources.scans import Scans, Unparsed, Unread
 from pipeline.sources.units import Leaf
 from pipeline.text.documents import Document, Skipped
 
 _LINK = "{http://www.w3.org/1999/xlink}"
 _ARTICLES = {"article", "advert", "advertisement"}
 
-_Area = tuple[Element, str, str]  # an article, and the ids of the first and last of its words
+
+@dataclass(frozen=True)
+class _Article:
+    number: int  # two may have the same title
+    title: str
+    author: str
+
+
+_Area = tuple[_Article, str, str]  # with the ids of the first and last of its words
 
 
 def pages(root: Element) -> Iterator[tuple[str, dict[str, str]]]:
@@ -50,11 +59,10 @@ def _label(entry: Entry, root: Element, labels: Labels) -> Document:
 
 def read(
     entry: Entry, leaves: Sequence[Leaf], labels: Labels, scans: Scans
-) -> Iterator[Document | Skipped | Unread]:
+) -> Iterator[Document | Skipped | Unread | Unparsed]:
     """A document for each article on each page, and one for the rest of that page."""
     root = parse(entry.read_bytes())
     label, areas = _label(entry, root, labels), _areas(root)
-    records = {record.get("ID"): record for record in root.iter("{*}dmdSec")}
     for leaf in leaves:
         file = leaf.text or leaf.image
         if not file:
@@ -64,13 +72,22 @@ def read(
             if not leaf.text:
                 yield from scans.read_scan(file, on_page)
                 continue
-            image = scans.keep(leaf.image)
-            for sheet in alto.sheets(file):
-                for article, words in _by_article(sheet.words, areas[leaf.id]).items():
-                    cited = on_page if article is None else _credited(on_page, article, records)
-                    yield layout.document(cited, replace(sheet, words=words), image)
+            page = file.portable(), on_page, areas[leaf.id], scans.keep(leaf.image)
+            yield Unparsed(file.name, 0, partial(_articles, *page))
         except Exception as error:
             yield Skipped(file.name, 0, reason(error))
+
+
+def _articles(file: Entry, label: Document, areas: list[_Area], image: str) -> list[Document]:
+    return [
+        layout.document(
+            replace(label, title=article.title, author=article.author) if article else label,
+            replace(sheet, words=words),
+            image,
+        )
+        for sheet in alto.sheets(file)
+        for article, words in _by_article(sheet.words, areas).items()
+    ]
 
 
 def _areas(root: Element) -> dict[str, list[_Area]]:
@@ -82,21 +99,23 @@ def _areas(root: Element) -> dict[str, list[_Area]]:
     for group in root.iter("{*}smLinkGrp"):
         ends = [end.get(f"{_LINK}href", "").lstrip("#") for end in group.iter("{*}smLocatorLink")]
         linked[ends[0] if ends else ""] += ends[1:]
+    records = {record.get("ID"): record for record in root.iter("{*}dmdSec")}
     areas = defaultdict(list)
-    for article in root.iter("{*}div"):
+    for number, article in enumerate(root.iter("{*}div")):
         if article.get("TYPE", "").lower() not in _ARTICLES:
             continue
+        credited = _Article(number, *_credit(article, records))
         parts = [divisions[part] for part in linked[article.get("ID")] if part in divisions]
         for part in [article, *(p for p in parts if p.get("TYPE", "").lower() != "page")]:
             for area in part.iter("{*}area"):
                 if first := area.get("BEGIN"):
-                    areas[area.get("FILEID")].append((article, first, area.get("END", first)))
+                    areas[area.get("FILEID")].append((credited, first, area.get("END", first)))
     return areas
 
 
 def _by_article(
     words: Sequence[layout.Word], areas: list[_Area]
-) -> dict[Element | None, list[layout.Word]]:
+) -> dict[_Article | None, list[layout.Word]]:
     """Each word once, though areas may overlap."""
     first: dict[str, int] = {}
     last: dict[str, int] = {}
@@ -105,7 +124,7 @@ def _by_article(
             first.setdefault(name, at)
             last[name] = at
     unclaimed = dict(enumerate(words))
-    articles: dict[Element | None, list[layout.Word]] = defaultdict(list)
+    articles: dict[_Article | None, list[layout.Word]] = defaultdict(list)
     for article, begin, end in areas:
         for at in range(first.get(begin, len(words)), last.get(end, -1) + 1):
             if at in unclaimed:
@@ -115,7 +134,7 @@ def _by_article(
     return articles
 
 
-def _credited(label: Document, article: Element, records: dict[str, Element]) -> Document:
+def _credit(article: Element, records: dict[str, Element]) -> tuple[str, str]:
     record = records.get(article.get("DMDID", "").partition(" ")[0], article)
     title = first_text(record, "titleInfo/title") or article.get("LABEL", "")
-    return replace(label, title=title, author=first_text(record, "name/namePart"))
+    return title, first_text(record, "name/namePart")

@@ -17,7 +17,7 @@ from tests.pipeline.ocr.printing import MARKET, STORY, needs_tesseract, page, sh
 
 @pytest.fixture(autouse=True)
 def in_this_process(monkeypatch):
-    """Real workers are tested in test_workers.py and through the command."""
+    """Real workers are tested in test_queue.py and through the command."""
     monkeypatch.setattr(run, "on_cores", lambda work, jobs, _: ((job, work(job)) for job in jobs))
     monkeypatch.setenv("OMP_THREAD_LIMIT", "8")
 

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from pipeline.sources import read_sources
 from pipeline.sources.options import ReadOptions
+from pipeline.sources.reading import read_sources
 from pipeline.text.documents import Document, Skipped, SourceFile
 
 

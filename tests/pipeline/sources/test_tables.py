@@ -9,7 +9,7 @@ import lzma
 import openpyxl
 import pytest
 
-from pipeline.sources import columns
+from pipeline.sources.reading import columns
 from pipeline.text.documents import Document
 
 ROWS = [

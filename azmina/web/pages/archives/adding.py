@@ -16,7 +16,7 @@ from azmina.web.page import Page
 from azmina.web.pages.archives.holdings import skipped_table, years_chart
 from azmina.web.pages.archives.progress import PREVIEWS, progress_card, start_build
 from azmina.web.parts import Part, data
-from pipeline.library.archive import Year
+from pipeline.library.manifest import Year
 from pipeline.messages import AzminaError, Message
 from pipeline.sources.options import ReadOptions
 from pipeline.text.documents import Skipped
@@ -168,17 +168,19 @@ def preview_or_build(page: Page, form: dict[str, Any]) -> str:
     typed["name"] = asked.into or typed.get("name") or first.name.partition(".")[0]
     named = (name for name in (*_OPTIONS, "periods") if typed.get(name))
     options = [f"--{name.replace('_', '-')}={typed[name]}" for name in named]
+    options += ["--add"] * bool(asked.into)
     if earlier := PREVIEWS.get(draft):
         earlier.cancel()
     _TYPED[draft] = typed
     if not form.get("build"):
-        PREVIEWS[draft] = Job(page.library, "preview", ["--dry-run", *options, "--", str(source)])
+        arguments = ["--dry-run", *options, "--", str(source)]
+        PREVIEWS[draft] = Job(page.library, asked.into or "preview", arguments)
         return page.href("/archives", add=1, into=asked.into, draft=draft)
 
     name = typed["name"]
     if not asked.into and name in page.library:
         raise AzminaError("library.taken", name=name)
-    options += phrase_arguments(typed.get("phrases", "")) + ["--add"] * bool(asked.into)
+    options += phrase_arguments(typed.get("phrases", ""))
     if source == waiting:
         source = uploads.hand_over(page.library, draft, name)
     give_back = partial(uploads.take_back, page.library, draft, name)

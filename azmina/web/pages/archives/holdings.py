@@ -8,7 +8,7 @@ from azmina.scene.shapes import THEMES
 from azmina.web import charts, parts
 from azmina.web.page import Page
 from azmina.web.parts import Part
-from pipeline.library.archive import Year
+from pipeline.library.manifest import Year
 from pipeline.text.documents import Skipped
 
 SKIPS_SHOWN = 100

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from dash import html
@@ -23,8 +22,7 @@ def start_build(
     def finish() -> None:
         if after:
             after()
-        with suppress(AzminaError), page.library.staging(name):
-            pass  # entering and leaving clears away what a cancelled build left
+        page.library.sweep()  # of what a cancelled build left
 
     if name in BUILDS and not BUILDS[name].ended.is_set():
         raise AzminaError("library.busy", name=name)

@@ -5,9 +5,9 @@ import pytest
 
 from pipeline.messages import AzminaError
 from pipeline.ocr.pages import Page
+from pipeline.ocr.queue import on_cluster, on_cores
 from pipeline.ocr.run import recognise
 from pipeline.ocr.settings import OcrSettings
-from pipeline.ocr.workers import on_cluster, on_cores
 from tests.pipeline.ocr.printing import STORY, page, share_read, words_in
 
 

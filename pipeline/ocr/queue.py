@@ -4,17 +4,13 @@ Jobs are drawn only as workers come free, so a queue of any length costs no memo
 keeps killing its worker gives None, and the others go on.
 """
 
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, wait
-from contextlib import suppress
 from itertools import islice
-from multiprocessing import Pipe
 from typing import Any, TypeVar
 
 from pipeline.messages import AzminaError
+from pipeline.workers import all_cores, processes
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -23,21 +19,16 @@ Out = TypeVar("Out")
 def on_cores(
     work: Callable[[In], Out], jobs: Iterator[In], workers: int | None
 ) -> Iterator[tuple[In, Out | None]]:
-    import loky
-
     def start(job: In, process: Any = None, retry: bool = False) -> None:
         # A pool for each process, because a death breaks a whole pool and hides whose it was.
-        process = process or loky.ProcessPoolExecutor(
-            1, initializer=_follow, initargs=(lifeline,), env={"OPENBLAS_NUM_THREADS": "1"}
-        )
-        processes.add(process)
+        process = process or processes(1)
+        pools.add(process)
         running[process.submit(work, job)] = job, process, retry
 
-    lifeline, held_end = Pipe(duplex=False)
-    processes: set[Any] = set()
+    pools: set[Any] = set()
     running: dict[Any, tuple[In, Any, bool]] = {}
     try:
-        for job in islice(jobs, workers or loky.cpu_count()):
+        for job in islice(jobs, workers or all_cores()):
             start(job)
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -45,7 +36,7 @@ def on_cores(
                 if not isinstance(future.exception(), BrokenExecutor):
                     yield job, future.result()
                 else:
-                    processes.remove(process)
+                    pools.remove(process)
                     process = None
                     if not retry:
                         start(job, retry=True)
@@ -54,21 +45,8 @@ def on_cores(
                 for job in islice(jobs, 1):
                     start(job, process)
     finally:
-        for process in processes:
+        for process in pools:
             process.shutdown(kill_workers=bool(running))
-        held_end.close()
-
-
-def _follow(lifeline: Any) -> None:
-    """Leave Ctrl-C to the parent, and end when it is killed, which closes the pipe."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def on_cluster(
