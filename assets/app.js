@@ -176,7 +176,7 @@ const Azmina = {
     fresh("#reader-title", () => (document.getElementById("reader").scrollTop = 0));
     if (this.player && !this.player.element.isConnected) this.player = this.player.dispose();
     if (this.focused && document.activeElement === document.body) document.getElementById(this.focused)?.focus({ preventScroll: true });
-    if (!window.Plotly) return;
+    if (!window.Plotly) return; // its script calls this again when it has loaded
     fresh("[data-film]", (element) => this.play(element));
     fresh("[data-figure]", (chart) => Plotly.newPlot(Object.assign(chart, { dir: "ltr" }), {
       ...JSON.parse(chart.dataset.figure), config: { ...Player.CONFIG, responsive: true },

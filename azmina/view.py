@@ -1,14 +1,21 @@
 """Everything that decides a picture. It is the page's address, and the options of `frames`."""
 
 import math
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, Self
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs, quote_plus, urlencode
 
 from pipeline.messages import AzminaError
 
 LONGEST_ADDRESS = 8000
+_quoted = lru_cache(maxsize=4096)(quote_plus)  # a page has hundreds of links, and Arabic is slow
 _IN_ADDRESS = {"start": "from", "end": "to", "language": "lang"}
+
+
+def query_string(parameters: Mapping[str, object]) -> str:
+    return urlencode(parameters, doseq=True, quote_via=_quoted)
 
 
 @dataclass(frozen=True)
@@ -29,14 +36,13 @@ class Address:
                     raise AzminaError("query.bad_value", name=name) from None
         return cls(**values)
 
-    def search(self, **changes: Any) -> str:
-        changed = replace(self, **changes)
-        pairs = [
-            (_IN_ADDRESS.get(field.name, field.name), int(value) if value is True else value)
+    def search(self) -> str:
+        chosen = {
+            _IN_ADDRESS.get(field.name, field.name): int(value) if value is True else value
             for field in fields(self)
-            if (value := getattr(changed, field.name)) != field.default
-        ]
-        return "?" + urlencode(pairs, doseq=True)
+            if (value := getattr(self, field.name)) != field.default
+        }
+        return "?" + query_string(chosen)
 
 
 def _read(values: list[str], default: Any) -> Any:

@@ -58,7 +58,7 @@ def allocate(path: Path, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[An
     with path.open("r+b") as file:
         remaining = file.seek(0, 2) - file.seek(start)
         while remaining:
-            remaining -= file.write(bytes(min(remaining, 1 << 24)))
+            remaining -= file.write(bytes(min(remaining, 1 << 20)))
     return np.asarray(np.load(path, mmap_mode="r+"))
 
 

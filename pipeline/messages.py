@@ -1,5 +1,6 @@
 """Everything said to a user comes from the catalogues in `assets/messages/`, in both languages."""
 
+import errno
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -54,6 +55,15 @@ class AzminaError(Exception):
 
     def __str__(self) -> str:
         return self.text()
+
+
+def refusal(error: OSError, path: object = "") -> AzminaError:
+    """A full disk, or a file that the system will not give. `path` is for one that it leaves out."""
+    # NumPy reports a short write with no error number.
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):
+        return AzminaError("library.disk_full")
+    place = str(error.filename or path)
+    return AzminaError("library.unwritable", path=place, cause=str(error.strerror))
 
 
 def located(file: str, row: int, message: Message, language: str = "en") -> str:

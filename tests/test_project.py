@@ -29,25 +29,48 @@ def imported(tree):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+# Each may import only those before it.
+LAYERS = [
+    *(f"pipeline.{name}" for name in ("files", "scratch", "messages", "arrays", "progress")),
+    *(f"pipeline.{name}" for name in ("workers", "text", "settings", "meaning", "library")),
+    *(f"pipeline.{name}" for name in ("ocr", "sources", "indexing", "training")),
+    *(f"pipeline.{name}" for name in ("build", "importing")),
+    *(f"azmina.{name}" for name in ("view", "glosses", "examples", "jobs", "samples")),
+    *(f"azmina.{name}" for name in ("questions", "evaluation", "scene", "exports", "web", "cli")),
+    "azmina.__main__",
+]
+
+
+def layer_of(module):
+    return LAYERS.index(".".join(module.split(".")[:2]))
+
+
+def test_imports_run_one_way():
+    upward = [
+        (file, name)
+        for file, tree in SOURCES.items()
+        for name in imported(tree)
+        if name.startswith(("azmina.", "pipeline."))
+        and layer_of(name) > layer_of(file.removesuffix(".py").replace("/", "."))
+    ]
+    assert not upward
+
+
 @pytest.mark.parametrize(
-    ("folder", "forbidden"),
+    ("library", "home"),
     [
-        ("pipeline/", ("azmina.", "dash", "flask")),
-        ("azmina/questions/", ("dash", "flask", "azmina.web", "azmina.scene", "azmina.cli")),
-        (
-            "azmina/scene/",
-            ("dash", "flask", "matplotlib", "azmina.web", "azmina.exports", "azmina.cli"),
-        ),
-        ("azmina/exports/", ("dash", "flask", "azmina.web", "azmina.cli")),
-        ("azmina/web/", ("azmina.cli", "pipeline.build", "gensim")),
+        ("dash", "azmina/web/"),
+        ("flask", "azmina/web/"),
+        ("click", "azmina/cli/"),
+        ("matplotlib", "azmina/exports/"),
+        ("gensim", "pipeline/training/word2vec.py"),
+        ("pytesseract", "pipeline/ocr/tesseract.py"),
+        ("loky", "pipeline/workers.py"),
     ],
 )
-def test_imports_run_one_way(folder, forbidden):
-    files = {name: tree for name, tree in SOURCES.items() if name.startswith(folder)}
-    assert files
-    assert not [
-        (f, name) for f in files for name in imported(files[f]) if name.startswith(forbidden)
-    ]
+def test_a_framework_stays_in_its_place(library, home):
+    users = [f for f in SOURCES if any(n.startswith(library) for n in imported(SOURCES[f]))]
+    assert users and all(file.startswith(home) for file in users)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 import click
 
 from azmina.cli import archives, evaluate, frames, ocr, options, questions, serving, words
-from pipeline.messages import AzminaError, say
+from pipeline.messages import AzminaError, refusal
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -49,11 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         cli(arguments, prog_name="azmina")
-    except AzminaError as error:
+    except (AzminaError, OSError) as raised:
+        error = refusal(raised) if isinstance(raised, OSError) else raised
         if os.environ.get("AZMINA_PROGRESS") == "json":  # the page says it in the user's language
             said = {"error": error.message.key, "values": error.message.values}
             sys.exit("\n" + json.dumps(said | {"at": [error.file, error.row]}))
         sys.exit(f"azmina: {options.printable(str(error))}")
-    except OSError as error:
-        cause = str(error.strerror or error)
-        sys.exit(f"azmina: {say('library.unwritable', path=error.filename or '', cause=cause)}")

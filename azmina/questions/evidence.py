@@ -1,7 +1,7 @@
 """Is it real? The verdict on a word's change, and how far each neighbour can be trusted."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -110,6 +110,9 @@ def staying(query: Query, period: PeriodNeighbours, vectors: Floats) -> list[flo
     rivals = np.setdiff1d(largest(layer.vectors @ vectors.mean(axis=0), _RIVALS), itself)
     # What the filter took out still takes a place in the unfiltered ranking.
     places = sum(not neighbour.pinned for neighbour in period.neighbors) + len(period.hidden)
-    bar = np.sort(vectors @ layer.vectors[rivals].T)[:, -min(places, len(rivals))] - 1e-6
-    members = (layer.vectors[layer.slots([n.row, *n.folded])] for n in period.neighbors)
-    return [float(((vectors @ each.T).max(axis=1) >= bar).mean()) for each in members]
+    last = -min(places, len(rivals))
+    bar = np.partition(vectors @ layer.vectors[rivals].T, last)[:, last, None] - 1e-6
+    members = [[neighbour.row, *neighbour.folded] for neighbour in period.neighbors]
+    near = vectors @ layer.vectors[layer.slots([*chain(*members)])].T >= bar
+    firsts = np.cumsum([0, *map(len, members[:-1])])
+    return list(np.logical_or.reduceat(near, firsts, axis=1).mean(axis=0).tolist())

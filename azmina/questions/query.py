@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from pipeline.meaning.votes import Uses, Votes, gather
 from pipeline.messages import AzminaError
 from pipeline.settings import PERIOD_USES
 from pipeline.text.corpus import count
-from pipeline.text.forms import attached_forms
+from pipeline.text.forms import ARTICLE, attached_forms
 from pipeline.text.periods import first_day, last_day
 
 LONGEST_QUERY = 200
@@ -167,9 +168,12 @@ def near_spellings(archive: Archive, word: str, most: int = 6) -> list[str]:
 def completions(archive: Archive, start: str, most: int = 8) -> list[str]:
     """The commonest entries that begin as typed, with or without the article."""
     key = " ".join(archive.tokeniser.keys(start[:LONGEST_QUERY]))
-    rows = [row for row, entry in enumerate(archive.keys) if entry.startswith((key, "ال" + key))]
-    rows.sort(key=lambda row: (archive.keys[row] != key, -archive.totals[row]))
-    return [archive.spellings[row] for row in rows[:most]] if key else []
+    if not key:
+        return []
+    begins = map(str.startswith, archive.keys, repeat((key, ARTICLE + key)))
+    rows = np.flatnonzero(np.fromiter(begins, bool, len(archive.keys)))
+    uses = np.where(rows == archive.rows.get(key), np.inf, archive.totals[rows])
+    return [archive.spellings[row] for row in rows[np.argsort(-uses, kind="stable")[:most]]]
 
 
 def days_between(start: Date, end: Date) -> tuple[int, int]:

@@ -70,9 +70,8 @@ def atlas_scene(
             for n in period.neighbors:
                 place = at(meaning.point + (n.x, n.y))
                 marks.append(neighbour_mark(n, place, -0.5, period, canvas, dress, language))
-        casts.append(
-            Cast(period.period, period.note(language), [*filter(visible, marks)], "", asides)
-        )
+        shown, quiet = [*filter(visible, marks)], [[aside] for aside in asides]
+        casts.append(Cast(period.period, period.note(language), shown, asides=quiet))
 
     trails = [
         Line([at(m.point) for p in near.periods if (m := each.meanings[p.index])], colour, 1.2)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from azmina.scene.lettering import starts_right_to_left
@@ -100,6 +101,7 @@ def _line(colour: str, width: float) -> dict[str, Any]:
     return {"mode": "lines", "line": {"color": colour, "width": width, "simplify": False}}
 
 
+@cache
 def _paint(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity:g})"

@@ -12,6 +12,8 @@ from azmina.view import View
 from pipeline.arrays import Floats
 
 _CIRCLE = np.linspace(0, 2 * np.pi, 73)
+_TURNS = np.radians(sorted(range(-165, 181, 15), key=abs))
+_ROUND_FROM_BELOW = np.stack([np.sin(_TURNS), np.cos(_TURNS)], axis=1)  # where a value may stand
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Stagecraft:
     matrix: Floats
     centre: Point
     lines: list[Line] = field(default_factory=list)
-    asides: list[Text] = field(default_factory=list)
+    asides: list[list[Text]] = field(default_factory=list)
 
     def project(self, points: Floats) -> Floats:
         projected: Floats = points @ self.matrix + (*self.centre, 0)
@@ -47,8 +49,9 @@ def around_the_word(found: Neighbourhood, view: View, canvas: Canvas) -> Stagecr
         for similarity in _round_values(found.scale):
             ring = found.scale.radius(similarity)
             craft.lines.append(craft.line(ring * np.stack([cos, sin, zero], axis=1)))
-            place = centre[0], centre[1] + ring * radius
-            craft.asides.append(Text(*place, canvas.font * 0.62, "muted", f"{similarity:.2f}"))
+            places = (centre + ring * radius * _ROUND_FROM_BELOW).tolist()
+            value, size = f"{similarity:.2f}", canvas.font * 0.62
+            craft.asides.append([Text(x, y, size, "muted", value) for x, y in places])
     return craft
 
 

@@ -1,5 +1,7 @@
 """Placing labels so that none overlaps another, covers a dot or leaves the canvas."""
 
+import math
+
 import numpy as np
 
 from azmina.scene.shapes import Canvas, Point
@@ -11,6 +13,8 @@ _TURNS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _GAPS = np.array([0, 0.6, 1.3, 2.2, 3.3, 4.6, 6.2, 8, 10.5, 13.5, 17])  # in font sizes
 _HEADINGS = np.tile(np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1), (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_TURNS))
+_PER_WIDTH, _PER_HEIGHT = 1 / np.maximum(np.abs(_HEADINGS.T), 1e-9)
+_COSTS = _DISTANCES + 0.5 * np.abs(_HEADINGS.prod(axis=1))  # a diagonal reads less well
 _MOVING = 0.7  # the cost of a label that changes sides, against one further from its dot
 
 
@@ -42,26 +46,31 @@ class Board:
         `before` is its choice in the last frame, which it keeps if it can.
         """
         # As far out along each heading as the label's own edge, and then the gap.
-        edge = ((half + radius + 1) / np.maximum(np.abs(_HEADINGS), 1e-9)).min(axis=1)
+        reach = half + radius + 1
+        edge = np.minimum(reach[0] * _PER_WIDTH, reach[1] * _PER_HEIGHT)
         centres = dot + _HEADINGS * (edge + _DISTANCES * self._canvas.font)[:, None]
-        cost = _DISTANCES - 0.35 * _HEADINGS @ outward + 0.5 * np.abs(_HEADINGS.prod(axis=1))
+        cost = _COSTS - 0.35 * (_HEADINGS @ outward)
         if before is not None:
             cost[before] -= _MOVING
-        cost[~self.free(centres, half)] = np.inf
-        choice = int(cost.argmin())
-        if np.isinf(cost[choice]):
-            return None
-        x, y = centres[choice].tolist()
-        self.take((x, y, half[0], half[1]))
-        return (x, y), choice
+        for choices in np.split(
+            cost.argsort(kind="stable"), [12]
+        ):  # one of the best is mostly free
+            for choice in choices[self.free(centres[choices], half)].tolist():
+                x, y = centres[choice].tolist()
+                self.take((x, y, half[0], half[1]))
+                return (x, y), choice
+        return None
 
 
 def leader(
     dot: Point, radius: float, label: Point, half: Floats, font: float
 ) -> tuple[Point, Point]:
     """The line from a dot to a label that had to stand apart. Otherwise it has no length."""
-    end = np.clip(dot, label - half * (1, 0.6), label + half * (1, 0.6))
-    length = float(np.hypot(*(end - dot)))
-    if length < radius + 0.9 * font:
+    (x, y), (wide, high) = label, half.tolist()
+    end = min(max(dot[0], x - wide), x + wide), min(max(dot[1], y - 0.6 * high), y + 0.6 * high)
+    if (length := math.dist(dot, end)) < radius + 0.9 * font:
         return dot, dot
-    return tuple((dot + (end - dot) * radius / length).tolist()), tuple(end.tolist())
+    across, down = (
+        start + (stop - start) * radius / length for start, stop in zip(dot, end, strict=True)
+    )
+    return (across, down), end

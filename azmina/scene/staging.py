@@ -35,7 +35,7 @@ class Cast:
     note: str
     marks: list[Mark]  # the most important first
     notice: str = ""  # stands in the middle of a period with nothing to show
-    asides: list[Text] = field(default_factory=list)  # drawn only where there is room
+    asides: list[list[Text]] = field(default_factory=list)  # each in its first free place, if any
 
 
 def stage(casts: list[Cast], canvas: Canvas, *, right_to_left: bool) -> list[Frame]:
@@ -81,10 +81,10 @@ def _place(
         texts[name] = Text(x, top, size, mark.ink, mark.label, mark.bold, word=dot.word)
         if mark.gloss:
             texts["gloss", name] = Text(x, y + size * LINE_HEIGHT / 2, small, "muted", mark.gloss)
-    for aside in cast.asides:
-        box = box_of(aside)
-        if board.free(np.array([box[:2]]), np.array(box[2:]))[0]:
-            board.take(box)
+    for places in cast.asides:
+        boxes = np.array([*map(box_of, places)])
+        for at in np.flatnonzero(board.free(boxes[:, :2], boxes[0, 2:]))[:1]:
+            board.take(box_of(aside := places[at]))
             texts["aside", aside.text, aside.x, aside.y] = aside
     return dots, texts, lines
 
@@ -119,6 +119,10 @@ def _in_every_frame(frames: list[dict[Hashable, Item]]) -> list[dict[Hashable, I
         waiting |= {name: item for name, item in items.items() if name not in waiting}
     filled = []
     for items in frames:
-        filled.append({n: items.get(n) or replace(item, opacity=0) for n, item in waiting.items()})
+        filled.append({n: items.get(n) or _unseen(item) for n, item in waiting.items()})
         waiting = filled[-1]
     return filled
+
+
+def _unseen(item: Item) -> Item:
+    return replace(item, opacity=0) if item.opacity else item

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,17 +21,26 @@ from pipeline.messages import AzminaError
 
 _INDEX = """<!doctype html>
 <html lang="en"><head>{%metas%}<title>{%title%}</title>
-<link rel="icon" href="/assets/icon.svg"><link rel="preload" as="font" crossorigin
-href="/assets/fonts/IBMPlexSansArabic-Regular.ttf"><style>THEMES</style>{%css%}
-<script defer id="plotly" src="PLOTLY"></script></head>
+<link rel="icon" href="/assets/icon.svg"><style>THEMES</style>{%css%}
+<link rel="preload" as="font" crossorigin href="/assets/fonts/IBMPlexSansArabic-Regular.ttf">
+<link rel="preload" as="font" crossorigin href="/assets/fonts/IBMPlexSansArabic-SemiBold.ttf">
+<script async id="plotly" src="PLOTLY"></script></head>
 <body>{%app_entry%}<div hidden>{%config%}{%scripts%}{%renderer%}</div></body></html>"""
 _NEVER_CACHED = ("archives", "reader")  # they show running builds, and whether a scan is there
 _LARGEST_CACHED = 500_000  # characters; with the number of entries, it bounds the cache's memory
 
 
+class _Lean(Dash):
+    def interpolate_index(self, *_: Any, **parts: Any) -> str:
+        """Without the scripts for Dash's tables and for browsers that could not run the app."""
+        scripts = parts["scripts"].split("\n")
+        used = (line for line in scripts if not re.search("/dash_table/|/polyfill@", line))
+        return str(super().interpolate_index(**parts | {"scripts": "\n".join(used)}))
+
+
 def create_app(library: Library, *, writable: bool = False) -> Dash:
     """`writable` is for a server that only this computer can reach."""
-    app = Dash(
+    app = _Lean(
         __name__,
         assets_folder=str(bundled("assets")),
         index_string=_INDEX.replace("THEMES", theme_css()).replace("PLOTLY", routes.PLOTLY),
@@ -66,7 +76,8 @@ def create_app(library: Library, *, writable: bool = False) -> Dash:
             except AzminaError as error:
                 start = html.A(page.say("web.start"), href=page.href())
                 answer = to_json_plotly([failure(page, error), start])
-            if len(answer) < _LARGEST_CACHED and name not in _NEVER_CACHED:
+            # A fault is not kept, since it can be mended without any change to that state.
+            if len(answer) < _LARGEST_CACHED and name not in _NEVER_CACHED and not page.faults:
                 cache.set(key, answer)
         # A new id makes React replace the elements, so the script sets each up afresh.
         return html.Div(json.loads(answer), id=f"drawn-{next(serials)}")

@@ -1,10 +1,10 @@
 """What a page is told about the request that it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
-from azmina.view import LONGEST_ADDRESS, View
+from azmina.view import LONGEST_ADDRESS, View, query_string
 from pipeline.library import Library
 from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError, say
@@ -17,6 +17,7 @@ class Page:
     writable: bool = False  # only for the person at this computer; nobody else is shown paths
     theme: str = "light"
     narrow: bool = False
+    faults: list[AzminaError] = field(default_factory=list)  # those shown on it so far
 
     @cached_property
     def parameters(self) -> dict[str, str]:
@@ -48,4 +49,6 @@ class Page:
     def href(self, path: str = "/", /, **parameters: object) -> str:
         """Another page or word, in the same language."""
         parameters["lang"] = self.language if self.language != "en" else ""
-        return f"{path}?{urlencode({name: value for name, value in parameters.items() if value})}"
+        return (
+            f"{path}?{query_string({name: value for name, value in parameters.items() if value})}"
+        )

@@ -3,17 +3,24 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
-from urllib.parse import urlencode
 
 from dash import dcc, html
 
+from azmina.questions.evidence import Verdict
 from azmina.questions.query import periods_between
 from azmina.scene.shapes import Key
+from azmina.view import query_string
 from azmina.web.page import Page
 from pipeline.library.archive import Archive
 from pipeline.messages import AzminaError
 
 Part = Any
+
+
+def tag(name: str, children: Part = None, /, **props: Any) -> Part:
+    """`html.NAME` as plain data, which is ten times quicker where a page has hundreds."""
+    props["children"] = children
+    return {"type": name, "namespace": "dash_html_components", "props": props}
 
 
 def data(**attributes: str) -> dict[str, Any]:
@@ -42,7 +49,7 @@ def field(label: str, control: Part, *, resets: str = "", className: str = "") -
 
 def select(name: str, options: Mapping[Any, str] | Sequence[Any], chosen: object) -> Part:
     labels = options if isinstance(options, Mapping) else {value: str(value) for value in options}
-    items = [html.Option(label, value=str(value), dir="auto") for value, label in labels.items()]
+    items = [tag("Option", label, value=str(value), dir="auto") for value, label in labels.items()]
     return html.Select(items, name=name, id=f"choose-{name}", **data(value=str(chosen)))
 
 
@@ -62,8 +69,8 @@ def submit(label: str, className: str = "primary", **more: Any) -> Part:
 
 def setter(label: Part, changes: Mapping[str, object], className: str = "", **more: Any) -> Part:
     """A button that changes some parameters of the address. An empty value removes one."""
-    patch = urlencode({name: value or "" for name, value in changes.items()}, doseq=True)
-    return html.Button(label, type="button", className=className, **data(set=patch), **more)
+    patch = query_string({name: value or "" for name, value in changes.items()})
+    return tag("Button", label, type="button", className=className, **data(set=patch), **more)
 
 
 def choice(label: str, name: str, options: Mapping[str, str], chosen: str, **also: str) -> Part:
@@ -85,16 +92,16 @@ def pressed(yes: bool) -> dict[str, Any]:
 
 def download(label: str, page_name: str, file: str, **parameters: str) -> Part:
     """A button for one of a page's DOWNLOADS, named by `file`, of the view now on screen."""
-    address = f"/download/{page_name}/{file}?{urlencode(parameters)}"
-    return html.Button(label, type="button", **data(download=address))
+    address = f"/download/{page_name}/{file}?{query_string(parameters)}"
+    return tag("Button", label, type="button", **data(download=address))
 
 
 def copier(page: Page, label: str, text: str) -> Part:
     return html.Button(label, type="button", **data(copy=text, done=page.say("web.copied")))
 
 
-def word_link(page: Page, archive: str, word: str, **more: Any) -> Part:
-    return html.A(word, href=page.href(archive=archive, word=word), dir="auto", **more)
+def word_link(page: Page, archive: str, word: str, **kept: object) -> Part:
+    return tag("A", word, href=page.href(archive=archive, word=word, **kept), dir="auto")
 
 
 def word_links(page: Page, archive: str, words: Iterable[str]) -> Part:
@@ -117,12 +124,20 @@ def notice(text: Part, kind: str = "info") -> Part:
 
 
 def failure(page: Page, error: AzminaError) -> Part:
+    page.faults.append(error)
     return notice(error.text(page.language), "error")
+
+
+def verdict(page: Page, found: Verdict) -> Part:
+    title = html.H2(page.say(f"web.verdict_{found.outcome}"))
+    return html.Section(
+        [title, html.P(found.text(page.language))], className=f"verdict {found.outcome}"
+    )
 
 
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[Part]]) -> Part:
     head = html.Thead(html.Tr([html.Th(name, scope="col") for name in header]))
-    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
+    body = html.Tbody([tag("Tr", [tag("Td", cell) for cell in row]) for row in rows])
     whole = html.Table([head, body])
     return html.Div(whole, className="table", tabIndex=0, role="region", **aria(label=caption))
 

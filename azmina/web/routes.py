@@ -6,6 +6,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 
+import brotli
 from flask import Flask, Response, jsonify, request, send_file
 
 from azmina.web.page import Page
@@ -33,8 +34,9 @@ def install(server: Flask, library: Library, *, writable: bool) -> None:
 
     @server.get(PLOTLY)
     def plotly() -> Response:
-        headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
-        return Response(plotly_script(), mimetype="text/javascript", headers=headers)
+        encoding = "br" if "br" in request.accept_encodings else "gzip"
+        headers = {"Content-Encoding": encoding, "Cache-Control": "max-age=31536000, immutable"}
+        return Response(plotly_script(encoding), mimetype="text/javascript", headers=headers)
 
     @server.get("/suggest")
     def suggest() -> Response:
@@ -76,5 +78,8 @@ def install(server: Flask, library: Library, *, writable: bool) -> None:
 
 
 @cache
-def plotly_script() -> bytes:
-    return gzip.compress(files("plotly").joinpath("package_data/plotly.min.js").read_bytes(), 4)
+def plotly_script(encoding: str) -> bytes:
+    script = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    return bytes(
+        brotli.compress(script, quality=5) if encoding == "br" else gzip.compress(script, 6)
+    )

@@ -4,6 +4,7 @@ import logging
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 from pipeline.library import Library
 from pipeline.messages import AzminaError, say
@@ -37,19 +38,19 @@ def serve(
     shown = "127.0.0.1" if host == "0.0.0.0" else f"[{host}]" if ":" in host else host
     address = f"http://{shown}:{getattr(server, 'effective_port', port)}/"
     print(say("web.serving", address=address), file=sys.stderr, flush=True)
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up, args=[library], daemon=True).start()
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     with threadpool_limits(1):  # requests share the cores better than one product of matrices does
         server.run()
 
 
-def _warm_up() -> None:
+def _warm_up(library: Library) -> None:
     """Gets ready for the first picture while the browser is starting."""
-    import scipy.sparse
-    import scipy.special  # noqa: F401
-
     from azmina.web import routes
-    from azmina.web.pages import explorer  # noqa: F401
+    from azmina.web.page import Page
+    from azmina.web.pages import explorer
 
-    routes.plotly_script()
+    routes.plotly_script("br")
+    with suppress(AzminaError):
+        explorer.render(Page(library, ""))

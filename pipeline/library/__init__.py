@@ -1,6 +1,5 @@
 """A library is a folder of archives. A build writes beside the live one, then switches over."""
 
-import errno
 import json
 import os
 import re
@@ -16,7 +15,7 @@ from pipeline.files import write_atomically
 from pipeline.library.archive import Archive
 from pipeline.library.integrity import crc, mark_checked, signature
 from pipeline.library.manifest import MANIFEST, Manifest
-from pipeline.messages import AzminaError
+from pipeline.messages import AzminaError, refusal
 
 _RECORDED = ("azmina", "gensim", "numpy", "opentsne", "scipy")
 _BUILD = "build-" + "[0-9a-f]" * 12
@@ -114,11 +113,7 @@ class Library:
                 raise
             raise AzminaError("library.disk_full") from error
         except OSError as error:
-            # NumPy reports a short write with no error number.
-            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):
-                raise AzminaError("library.disk_full") from error
-            where, cause = str(error.filename or self.folder), str(error.strerror)
-            raise AzminaError("library.unwritable", path=where, cause=cause) from error
+            raise refusal(error, self.folder) from error
 
     @contextmanager
     def staging(self, name: str) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 import json
 import random
+import tracemalloc
 from collections import Counter
 
 import numpy as np
@@ -11,7 +12,7 @@ from azmina.questions.neighbours import neighbours
 from azmina.questions.query import Query
 from pipeline.build import build
 from pipeline.importing import import_vectors
-from pipeline.indexing import shards as indexing
+from pipeline.indexing import shards, tally
 from pipeline.library import Library
 from pipeline.meaning.layers import WHOLE
 from pipeline.messages import AzminaError
@@ -35,13 +36,33 @@ def test_counts_equal_a_plain_count_of_the_text(archive, articles):
 def test_many_shards_and_two_workers_give_the_same_corpus(
     archive, articles, jsonl, quick, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(indexing, "SHARD_BYTES", 9000)
+    monkeypatch.setattr(shards, "SHARD_BYTES", 9000)
     library = Library(tmp_path / "library")
     build(library, "again", [jsonl(tmp_path / "a.jsonl", articles()[::-1])], quick, workers=2)
     again = library.open("again")
     assert again.manifest.checksum == archive.manifest.checksum
     assert np.array_equal(again.text.corpus.tokens, archive.text.corpus.tokens)
     assert np.array_equal(again.text.corpus.postings, archive.text.corpus.postings)
+
+
+def test_counting_takes_less_memory_than_the_words_counted(tmp_path, monkeypatch):
+    monkeypatch.setattr(tally, "_STEP", 10_000)
+    rng, counted = np.random.default_rng(0), tally.Tally(tmp_path)
+    words = np.unique(rng.integers(2**64, size=1_000_000, dtype=np.uint64))
+    uses = np.zeros(len(words), int)
+    shards = [np.append(part, range(50)) for part in np.array_split(np.arange(len(words)), 40)]
+    for shard in shards:
+        np.add.at(uses, shard, shard % 7 + 1)
+    tracemalloc.start()
+    for shard in shards:
+        counted.add(words[shard], shard % 7 + 1)
+    offsets = counted.finish()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < words.nbytes / 2
+    assert np.array_equal(np.load(tmp_path / "corpus-fingerprints.npy"), words)
+    assert np.array_equal(np.diff(offsets), np.sort(uses)[::-1])
+    assert np.array_equal(np.diff(offsets)[np.load(tmp_path / "corpus-numbers.npy")], uses)
 
 
 def test_one_worker_repeats_exactly_in_another_process(articles, jsonl, azmina, tmp_path):

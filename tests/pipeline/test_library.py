@@ -1,109 +1,26 @@
-import errno
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from azmina.glosses import glosses_of, set_glosses
+from azmina.glosses import glosses_of
+from azmina.questions.categories.examples import Examples, change_examples, saved_examples
 from azmina.questions.changes import changes
 from azmina.questions.neighbours import neighbours
 from azmina.questions.passages import passages
 from azmina.questions.query import Query
 from pipeline.build import build
 from pipeline.library import Library
+from pipeline.library.integrity import crc
+from pipeline.library.kept import MOST_KEPT, kept
 from pipeline.messages import AzminaError
-from pipeline.training import tsne
-
-# Dies without any cleaning up, as under kill -9, when the named function is called.
-KILLED = """
-import os, sys, importlib
-from azmina.cli import main
-module, function = sys.argv[1].split(":")
-setattr(importlib.import_module(module), function, lambda *_, **__: os._exit(9))
-main(sys.argv[2:])
-"""
 
 
 def builds(library, name="paper"):
     return sorted(path.name for path in (library.folder / name).glob("build-*"))
-
-
-def test_a_killed_build_leaves_the_last_archive_and_no_debris(library):
-    set_glosses(library, {"حزب": "party"})
-    before = neighbours(Query(library.open("paper"), "السيارة"))
-    moments = (
-        "pipeline.build:index",
-        "pipeline.training.tsne:embed",
-        "pipeline.library:write_atomically",
-    )
-    for moment in moments:
-        arguments = [
-            "build",
-            "--archive=paper",
-            "--periods=5",
-            "--workers=1",
-            f"--library={library.folder}",
-        ]
-        assert (
-            subprocess.run(
-                [sys.executable, "-c", KILLED, moment, *arguments], capture_output=True
-            ).returncode
-            == 9
-        )
-        assert neighbours(Query(Library(library.folder).open("paper"), "السيارة")) == before
-        assert len(builds(library)) == 2
-    build(library, "paper", choices={"periods": "5"}, workers=1)
-    assert len(builds(library)) == 1
-    assert len(library.open("paper").periods) == 6
-    assert glosses_of(library, ["حزب"]) == {"حزب": "party"}
-
-
-def test_a_killed_import_leaves_the_last_archive(library, azmina, tmp_path):
-    where = f"--library={library.folder}"
-    azmina("export-vectors", "--archive=rival", where, "--out", tmp_path / "out", check=True)
-    arguments = ["import-vectors", tmp_path / "out", "--archive=paper", "--replace", where]
-    killed = [sys.executable, "-c", KILLED, "pipeline.training.tsne:start", *arguments]
-    assert subprocess.run(killed, capture_output=True).returncode == 9
-    assert library.open("paper").has_text
-
-
-def test_a_full_disk_is_explained_and_changes_nothing(library, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    before = builds(library)
-    monkeypatch.setattr(tsne, "start", full)
-    with pytest.raises(AzminaError, match=r"disk .* is full"):
-        build(library, "paper", choices={"periods": "5"}, workers=1)
-    assert builds(library) == before
-    assert len(library.open("paper").periods) == 3
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
-def test_running_out_of_room_while_reading_is_explained(articles, jsonl, azmina, tmp_path):
-    import resource
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    source = jsonl(tmp_path / "a.jsonl", articles())
-    done = azmina(
-        "build", source, "--archive=a", "--library", tmp_path / "library", preexec_fn=limit
-    )
-    assert "is full" in done.stderr and "Traceback" not in done.stderr
-    assert not (tmp_path / "library/a").exists()
-
-
-def test_a_second_build_of_one_archive_is_refused(library, azmina):
-    with library.staging("paper") as folder:
-        done = azmina("build", "--archive=paper", "--library", library.folder)
-        assert done.returncode and "being built" in done.stderr
-        assert folder.exists()
 
 
 def test_an_open_archive_outlives_its_rebuild(library):
@@ -115,14 +32,79 @@ def test_an_open_archive_outlives_its_rebuild(library):
     assert library.state() != state
 
 
-def test_every_damaged_file_is_named(library):
-    folder = library.open("paper").folder
-    for file in [*folder.glob("[!.]*"), folder.parent / "manifest.json"]:
+@pytest.mark.parametrize(
+    "damage",
+    [lambda whole: whole[:-9], lambda whole: whole[:-1] + bytes([whole[-1] ^ 1]), None],
+    ids=["cut short", "one bit", "missing"],
+)
+def test_every_damaged_file_is_named_and_restoring_it_is_enough(library, damage):
+    archive = library.open("paper")
+    for file in (archive.folder / name for name in archive.manifest.files):
         whole = file.read_bytes()
-        file.write_bytes(whole[: len(whole) // 2])
-        with pytest.raises(AzminaError, match=f"damaged: {file.name}"):
-            Library(library.folder).open("paper")
+        file.unlink()
+        if damage:
+            file.write_bytes(damage(whole))
+        for shelf in (library, Library(library.folder)):  # a running server, and a new one
+            with pytest.raises(AzminaError, match=f"damaged: {file.name}.*--replace"):
+                shelf.open("paper")
         file.write_bytes(whole)
+    assert passages(Query(library.open("paper"), "حزب")).total
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"periods": [], "tokens": []},
+        {"tokens": [1]},
+        {"periods": [{"first": "x", "last": 1}] * 3},
+        {"files": {"../../rival/manifest.json": 1}},
+        {"files": []},
+        {"warnings": [{"key": "build.nothing", "values": {}}]},
+        {"build": "../rival"},
+        {"settings": None},
+    ],
+)
+def test_a_damaged_manifest_is_explained(library, entry):
+    path = library.folder / "paper/manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | entry))
+    with pytest.raises(AzminaError, match="damaged"):
+        library.open("paper")
+    assert [archive.name for archive in library.survey()[0]] == ["rival"]
+
+
+def test_the_remedy_for_damage_keeps_what_the_user_made(library, built, quick):
+    examples = Examples.of([("القمح", "زرع")])
+    change_examples(library.open("paper"), lambda _: examples)
+    (library.folder / "paper/manifest.json").write_bytes(b"\0" * 100)
+    build(library, "paper", [built.folder.parent / "paper.jsonl"], quick, replacing=True, workers=1)
+    assert saved_examples(library.open("paper")) == examples
+    assert len(builds(library)) == 1
+
+
+def test_kept_answers_are_reused_bounded_and_made_again_if_damaged(library):
+    archive, made = library.open("paper"), []
+
+    def ask(question):
+        return kept(archive, question, lambda: made.append(question) or [np.full(999, question)])[
+            0
+        ][0]
+
+    assert [ask(1), ask(1), ask(2)] == [1, 1, 2] and made == [1, 2]
+    for file in archive.folder.glob("kept-*"):
+        content = bytearray(file.read_bytes())
+        content[3000] ^= 1
+        file.write_bytes(content)
+    assert ask(1) == 1 and made == [1, 2, 1]
+    for question in range(2 * MOST_KEPT):
+        ask(question)
+    assert len(list(archive.folder.glob("kept-*"))) == MOST_KEPT
+
+
+def test_an_archive_that_is_still_being_copied_in_is_not_swept_away(library):
+    (library.folder / "rival/manifest.json").unlink()
+    with library.staging("paper"):
+        pass
+    assert len(builds(library, "rival")) == 1
 
 
 def test_a_newer_format_is_neither_opened_nor_swept_away(library):
@@ -147,7 +129,7 @@ def test_a_pickle_in_an_array_is_not_run(library, tmp_path):
     path.unlink()
     np.save(path, np.array([Payload()]), allow_pickle=True)
     saved = json.loads(manifest.read_text())
-    saved["files"]["counts.npy"] = path.stat().st_size
+    saved["files"]["counts.npy"], saved["crcs"]["counts.npy"] = path.stat().st_size, crc(path)
     manifest.write_text(json.dumps(saved))
     with pytest.raises(AzminaError, match="damaged"):
         library.open("paper")

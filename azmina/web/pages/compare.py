@@ -16,7 +16,6 @@ from azmina.view import Address, View
 from azmina.web import parts
 from azmina.web.page import Page
 from azmina.web.pages.changes import listing
-from azmina.web.pages.explorer import verdict_card
 from azmina.web.parts import Part
 from pipeline.messages import AzminaError
 
@@ -133,7 +132,7 @@ def _word(page: Page, comparison: Comparison) -> list[Part]:
     table = parts.table(page.say("web.numbers"), [page.say("scene.period"), *names], rows)
     download = parts.download(page.say("web.csv"), "compare", "neighbours.csv")
     return [
-        verdict_card(page, contrast.verdict.outcome, contrast.verdict.text(page.language)),
+        parts.verdict(page, contrast.verdict),
         html.Figure(picture, className="card"),
         html.Div(
             parts.fold("numbers", page.say("web.numbers"), table, download), className="folds"

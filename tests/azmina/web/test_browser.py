@@ -6,6 +6,7 @@ import openpyxl
 from PIL import Image
 from playwright.sync_api import expect
 
+from azmina.questions.categories.examples import Examples, change_examples
 from pipeline.build import build
 
 LABELS = """() => [...document.querySelectorAll(".textpoint text")]
@@ -105,6 +106,32 @@ def test_glosses_stay_text_and_the_export_plays_offline(browser, tmp_path):
     assert "</script><b>car</b>" in labels(browser)
     browser.keyboard.press("ArrowLeft")
     expect(browser.locator(".player")).to_have_attribute("data-shown", "1910-1919")
+
+
+def test_markup_in_a_source_stays_text_on_every_page(browser, library, jsonl, tmp_path):
+    markup = '<img src=x onerror="alert(1)"><a href="/x">a</a>'
+    cited = dict.fromkeys(("title", "author", "publication", "issue", "page", "url"), markup)
+    rows = [
+        {"date": "1900", "text": f"{markup} تلفزيون {markup}"} | cited,
+        {"date": markup, "text": "قال"},
+    ]
+    build(library, "paper", [jsonl(tmp_path / "a.jsonl", rows)], add=True, workers=1)
+    names = {"القمح": "<img src=x>", "الشعير": "<img src=x>", "القمر": "<b>", "الشمس": "<b>"}
+    change_examples(library.open("paper"), lambda _: Examples.of(names.items()))
+
+    def shows(address, place, text):
+        browser.goto(address)
+        expect(browser.locator(place).first).to_contain_text(text)
+        expect(browser.locator("img, a[href='/x']")).to_have_count(0)
+
+    shows("/?word=تلفزيون&read=تلفزيون", ".passages .where", markup)
+    browser.locator(".passages li").first.get_by_text("article").click()
+    shows(browser.url, ".article", markup)
+    shows("/archives", "#fold-skipped-paper", "<img src=x")
+    shows("/?word=الحصاد&colour=category", ".legend", "<img src=x>")
+    shows("/categories?word=الحصاد", ".shares", "<img src=x>")
+    shows("/?archive=<img src=x>", ".notice.error", "<img src=x>")
+    shows("/compare?other=<img src=x>", ".notice.error", "<img src=x>")
 
 
 def test_the_3d_view_turns_and_the_atlas_zooms(browser):

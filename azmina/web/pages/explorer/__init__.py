@@ -9,9 +9,7 @@ from dash import html
 from azmina.examples import examples
 from azmina.exports.frames import KINDS, Format, export
 from azmina.glosses import set_glosses
-from azmina.questions.neighbours import PeriodNeighbours
 from azmina.questions.query import near_spellings
-from azmina.scene.neighbourhood import is_shaky
 from azmina.scene.player import film
 from azmina.scene.shapes import Scene
 from azmina.scene.story import Story
@@ -19,7 +17,8 @@ from azmina.view import View
 from azmina.web import parts
 from azmina.web.page import Page
 from azmina.web.pages.explorer import unfolding
-from azmina.web.parts import Part, data, setter
+from azmina.web.pages.explorer.ranking import ranking
+from azmina.web.parts import Part, data
 from pipeline.messages import AzminaError
 
 _OF_ONE_WORD = "without hide pin zoom x y period"
@@ -57,7 +56,10 @@ def render(page: Page) -> list[Part]:
         ),
         html.Div([parts.legend(scene.legend), _camera(page, camera)], className="under"),
     ]
-    side = [_verdict(page, story), *(ranking(page, story, p) for p in story.found.periods)]
+    side = [
+        parts.verdict(page, story.verdict),
+        *(ranking(page, story, p) for p in story.found.periods),
+    ]
     return [
         *top,
         html.Div(
@@ -112,68 +114,6 @@ def _camera(page: Page, kind: str) -> Part:
         for move in moves.get(kind, ())
     ]
     return html.Div(buttons, className="camera", dir="ltr")
-
-
-def _verdict(page: Page, story: Story) -> Part:
-    return verdict_card(page, story.verdict.outcome, story.verdict.text(page.language))
-
-
-def verdict_card(page: Page, outcome: str, text: str) -> Part:
-    title = html.H2(page.say(f"web.verdict_{outcome}"))
-    return html.Section([title, html.P(text)], className=f"verdict {outcome}")
-
-
-def ranking(page: Page, story: Story, period: PeriodNeighbours) -> Part:
-    """The player shows the one that belongs to the period on the map."""
-    view, has_text = story.view, story.query.archive.has_text
-    kept = {"from": view.start, "to": view.end, "k": view.k != View.k and view.k}
-
-    def uses(word: str, count: int | None, near: str = "") -> Part:
-        if not count or not has_text:
-            return html.Span(count and f"{count:,}")
-        label = parts.aria(label=page.say("web.read_uses", word=word, count=count))
-        return setter(
-            f"{count:,}", {"read": word, "near": near, "during": period.period}, "link", **label
-        )
-
-    rows = [
-        html.Li(
-            [
-                html.A(
-                    n.word, href=page.href(archive=view.archive, word=n.word, **kept), dir="auto"
-                ),
-                html.Span(f"{n.similarity:.2f}"),
-                html.Span("" if n.stability is None else f"{n.stability:.0%}"),
-                uses(n.word, n.count, view.word or ""),
-            ],
-            className=" ".join(["new"] * n.new + ["shaky"] * is_shaky(n)),
-        )
-        for n in period.neighbors
-    ]
-    columns = ("web.neighbour", "web.similarity", "web.stability", "web.uses")
-    children = [html.H2(parts.period_text(period.period)), html.P(period.note(page.language))]
-    if period.count and has_text:
-        wanted = {"read": view.word, "during": period.period}
-        children.insert(1, setter(page.say("web.read"), wanted, "link read"))
-    if rows:
-        children += [
-            html.Div([html.Span(page.say(key)) for key in columns], className="columns"),
-            html.Ol(rows),
-        ]
-    if period.hidden:
-        why = "; ".join(
-            f"\u2068{h.word}\u2069: {page.say(f'evidence.reason_{h.reason}', word=h.of)}"
-            for h in period.hidden
-        )
-        summary = page.say("web.hidden", count=len(period.hidden))
-        children.append(
-            parts.fold(
-                f"hidden-{period.index}",
-                summary,
-                html.P(why.replace("; ", "\n"), className="lines"),
-            )
-        )
-    return html.Section(children, className="ranking", **data(period=period.period))
 
 
 def _export(kind: str, page: Page) -> bytes:
