@@ -1,7 +1,6 @@
-"""Compares the analogy test with gensim's, for answers and for time. See docs/evaluation.md."""
+"""Compares the analogy test's answers with gensim's. See docs/evaluation.md."""
 
 import argparse
-import time
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,21 +31,16 @@ def main() -> None:
         questions = find(relation.words)[relation.questions]
         lines += [f": {relation.name}", *(" ".join(f"w{s}" for s in row) for row in questions)]
 
-    started = time.process_time()
     ours = score(relations, vectors, find)
-    our_time = time.process_time() - started
     with TemporaryDirectory() as folder:
         file = Path(folder) / "questions.txt"
         file.write_text("\n".join(lines), "utf-8")
-        started = time.process_time()
         _, sections = model.evaluate_word_analogies(file, len(vectors), case_insensitive=False)
-        their_time = time.process_time() - started
 
     print(f"{len(vectors):,} entries. Right of answered, ours and gensim's:")
     for found, section in zip([*ours, Score.total("all", ours)], sections, strict=True):
         right, wrong = len(section["correct"]), len(section["incorrect"])
         print(f"{found.name:14} {found.right[0]}/{found.answered}  {right}/{right + wrong}")
-    print(f"{our_time:.2f} s against {their_time:.1f} s: {their_time / our_time:.0f} times faster")
 
 
 if __name__ == "__main__":

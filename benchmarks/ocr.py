@@ -1,6 +1,4 @@
-"""Both OCR engines side by side: scores, CPU time, and the harm that the word list does.
-
-    python benchmarks/ocr.py DATA SCORER --out DIR
+"""Both OCR engines' scores, and the harm that the word list does.
 
 DATA has `pages/`, `periodicals/`, `assafir/` and `boxes.json`; SCORER is `score_ocr.py`.
 Pages that the model was trained or tuned on are left out.
@@ -12,31 +10,26 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
 from rapidfuzz.distance import LCSseq
 
+from benchmarks.speed.clock import AZMINA
 from ocr_training.real import HELD_OUT
 from pipeline.ocr.arabic.engine import Arabic
 from pipeline.ocr.pages import Page, open_page
 from pipeline.ocr.settings import SCAN_SUFFIXES, OcrSettings
 from pipeline.text.tokeniser import Tokeniser
 
-AZMINA = [sys.executable, "-c", "from azmina.cli import main; main()"]
-
 
 def unseen(file: Path) -> bool:
     return not file.name.startswith("muqtabas") or int(file.name.split(".")[0][-3:]) in HELD_OUT
 
 
-def cpu_seconds(commands: list[list[str | Path]]) -> float:
-    """Start-up and worker processes included. Windows does not report it."""
-    before = os.times()
-    for command in commands:
-        environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        subprocess.run(command, check=True, capture_output=True, env=environment)
-    return sum(os.times()[2:4]) - sum(before[2:4])
+def run(*command: str | Path) -> None:
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    subprocess.run(command, check=True, capture_output=True, env=environment)
 
 
 def word_list_effect(scans: list[Path]) -> Counter[str]:
@@ -89,15 +82,10 @@ def main() -> None:
 
     ours, theirs = args.out / "azmina", args.out / "tesseract"
     theirs.mkdir()
-    report: dict[str, dict[str, object]] = defaultdict(dict)
-    for folder, files in scans.items():
-        report["cpu_seconds"][folder] = {
-            "pages": len(files),
-            "azmina": cpu_seconds([[*AZMINA, "ocr", *files, "--out", ours, "--workers", "1"]]),
-            "tesseract": cpu_seconds(
-                [["tesseract", file, theirs / file.stem, "-l", "ara", "alto"] for file in files]
-            ),
-        }
+    for file in (file for files in scans.values() for file in files):
+        run("tesseract", file, theirs / file.stem, "-l", "ara", "alto")
+    run(*AZMINA, "ocr", *scans["pages"], *scans["periodicals"], "--out", ours)
+    report = {}
     for alto in (ours, theirs):
         report[alto.name] = json.loads(
             subprocess.check_output([sys.executable, args.scorer, truth, alto])

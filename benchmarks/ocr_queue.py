@@ -1,4 +1,4 @@
-"""The memory that `azmina ocr` holds for a long queue: `python benchmarks/ocr_queue.py SCAN`.
+"""The memory that `azmina ocr` holds for a long queue: `python -m benchmarks.ocr_queue SCAN`.
 
 Links one small scan under 600,000 names, and stops the run once 20 pages have been read.
 """

@@ -16,7 +16,7 @@ from azmina.scene.neighbourhood import Dress, neighbourhood_scene
 from azmina.scene.shapes import CANVASES
 from azmina.scene.staging import box_of
 from azmina.view import View
-from benchmarks.speed import sample
+from benchmarks.speed.features import sample
 from pipeline.arrays import unit
 from pipeline.library import Library
 from pipeline.library.archive import Archive

@@ -10,9 +10,10 @@ from typing import Any
 from pipeline.arrays import load
 from pipeline.indexing import intake
 from pipeline.indexing.shards import index
-from pipeline.library import Library, publish, store
+from pipeline.library import Library, store
 from pipeline.library.archive import Archive
 from pipeline.library.manifest import Manifest
+from pipeline.library.publishing import publish
 from pipeline.messages import AzminaError, Message
 from pipeline.ocr.settings import OcrSettings
 from pipeline.settings import Settings
@@ -24,11 +25,15 @@ from pipeline.training.stages import Stages
 from pipeline.training.word2vec import Model
 from pipeline.workers import Workers, all_cores, pool
 
+_CHOICES = {f.name for kind in (Settings, ReadOptions, OcrSettings) for f in fields(kind)} - {
+    "workers"
+}
+
 
 def build(
     library: Library,
     name: str,
-    sources: Sequence[Path] = (),
+    sources: Sequence[str | Path] = (),
     choices: dict[str, Any] | None = None,
     *,
     add: bool = False,
@@ -40,7 +45,10 @@ def build(
     With `add`, or with no sources, the archive keeps its documents and its earlier settings.
     """
     choices, workers = choices or {}, workers or all_cores()
-    paths = [str(source.resolve()) for source in sources]
+    for unknown in choices.keys() - _CHOICES:
+        raise AzminaError("build.unknown_choice", choice=unknown, known=", ".join(sorted(_CHOICES)))
+    files = [Path(source) for source in sources]
+    paths = [str(file.resolve()) for file in files]
     with library.staging(name) as folder:
         earlier = None if replacing or name not in library else Manifest.read(folder.parent)
         growing = add or not sources
@@ -58,7 +66,7 @@ def build(
             team.warm_up(Stages.__module__, "scipy.sparse")
             if sources:
                 ocr = OcrSettings(**_fields_of(OcrSettings, choices), workers=workers)
-                intake.take_in(documents, sources, _read_options(choices), folder.parent, ocr, team)
+                intake.take_in(documents, files, _read_options(choices), folder.parent, ocr, team)
             if not documents.rows("SELECT 1 FROM documents LIMIT 1"):
                 raise intake.why_nothing(documents.skipped(1))
             manifest = _learn(folder, documents, settings, earlier, team)
@@ -100,6 +108,8 @@ def _fields_of(kind: type, choices: dict[str, Any]) -> dict[str, Any]:
     chosen = {field.name: choices[field.name] for field in fields(kind) if field.name in choices}
     if "language" in chosen and kind is not OcrSettings:  # which can read several: ar+fr
         chosen["language"] = language_code(chosen["language"])
+    if "periods" in chosen:
+        chosen["periods"] = str(chosen["periods"])
     return chosen
 
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from pipeline.arrays import Ints
 from pipeline.indexing.vocabulary import save_vocabulary
-from pipeline.library import Library, publish
+from pipeline.library import Library
 from pipeline.library.archive import UNKNOWN
 from pipeline.library.manifest import Manifest
+from pipeline.library.publishing import publish
 from pipeline.messages import AzminaError
 from pipeline.progress import progress
 from pipeline.settings import MOST_WORDS, Settings

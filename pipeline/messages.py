@@ -58,7 +58,7 @@ class AzminaError(Exception):
 
 
 def refusal(error: OSError, path: object = "") -> AzminaError:
-    """A full disk, or a file that the system will not give. `path` is for one that it leaves out."""
+    """A full disk, or a file that the system will not give. `path` stands in if it names none."""
     # NumPy reports a short write with no error number.
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):
         return AzminaError("library.disk_full")

@@ -109,7 +109,7 @@ def test_a_build_killed_at_any_stage(bench, source, azmina):
         bench.kill(*command, "--workers=2", at=f"build.{stage}")
         bench.assert_unchanged()
         assert len(bench.debris()) <= 3  # this build's folder, and its scratch with the lock
-    bench.die("pipeline.library:write_atomically", *command, "--workers=1")
+    bench.die("pipeline.library.publishing:write_atomically", *command, "--workers=1")
     bench.assert_unchanged()
     azmina(*command, "--workers=1", env=bench.environment, check=True)
     assert len(bench.library.open("paper").periods) == 6

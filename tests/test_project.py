@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from azmina.cli import cli
 from pipeline.messages import catalogue
 
 ROOT = Path(__file__).parent.parent
@@ -109,6 +110,37 @@ def test_every_message_that_the_code_names_exists():
     keys = [text.split(".") for text in texts if pattern.fullmatch(text) and text[-1] != "_"]
     assert len(keys) > 200
     assert not [(area, name) for area, name in keys if name not in catalogue(area)]
+
+
+MANUAL = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def test_the_manuals_commands_and_options_exist():
+    blocks = [
+        block for text in MANUAL.values() for block in re.findall("```sh(.*?)```", text, re.S)
+    ]
+    lines = re.findall(r"^azmina ([^#\n]*)", "".join(blocks), re.M)
+    assert len(lines) > 15
+    for line in lines:
+        command, words = cli, line.split()
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        options = {name for parameter in command.params for name in parameter.opts}
+        assert {word for word in words if word.startswith("-")} <= options, line
+
+
+def test_the_manuals_links_and_paths_lead_somewhere():
+    for page, text in MANUAL.items():
+        for target, heading in re.findall(r"\]\(([^)#:]*)#?([^)]*)\)", text):
+            file = page.parent / target if target else page
+            assert file.exists(), (page.name, target)
+            if heading:
+                titles = re.findall("^#+ (.*)", file.read_text("utf-8").lower(), re.M)
+                assert heading in {re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles}, (
+                    heading
+                )
+        for path in re.findall(r"`((?:azmina|pipeline|tests|assets|benchmarks)/[\w/.-]*)`", text):
+            assert (ROOT / path).exists(), (page.name, path)
 
 
 def test_every_dependency_is_pinned():

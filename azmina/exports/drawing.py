@@ -174,7 +174,8 @@ class Sheet:
             "pdf": {"Subject": note, "CreationDate": None},
         }
         file = io.BytesIO()
-        self.figure.savefig(file, format=kind, dpi=dpi, metadata=metadata[kind])
+        quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 2}} if kind == "png" else {}
+        self.figure.savefig(file, format=kind, dpi=dpi, metadata=metadata[kind], **quick)
         return file.getvalue()
 
 

@@ -66,7 +66,8 @@ def verdict(query: Query, *, start: Date = None, end: Date = None) -> Verdict:
 
 
 def _marked(query: Query, choices: list[list[int]]) -> Marks:
-    return np.array([np.isin(range(len(query.archive.periods)), chosen) for chosen in choices])
+    periods = range(len(query.archive.periods))
+    return np.array([[at in chosen for at in periods] for chosen in choices])
 
 
 def _summary(query: Query) -> Summary:

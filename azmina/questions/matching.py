@@ -159,8 +159,11 @@ class MatchedSample:
     @cached_property
     def _styles(self) -> Floats:
         """Each archive's house style: how the contexts of all its words differ from the other's."""
+        return self._kept(self._make_styles)[0]
+
+    def _make_styles(self) -> Sequence[Floats]:
         common = np.arange(self._shared.rows.shape[1])[:_CONTEXT_WORDS]
-        return anchored.drift(self._votes_of(evenly(common, 1000)))
+        return [anchored.drift(self._votes_of(evenly(common, 1000)))]
 
     def _summary(self, votes: Votes) -> Summary:
         return summarise(votes, votes.vectors - self._styles[votes.periods])

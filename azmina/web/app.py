@@ -35,12 +35,12 @@ class _Lean(Dash):
         """Without the scripts for Dash's tables and for browsers that could not run the app."""
         scripts = parts["scripts"].split("\n")
         used = (line for line in scripts if not re.search("/dash_table/|/polyfill@", line))
-        return str(super().interpolate_index(**parts | {"scripts": "\n".join(used)}))
+        return str(Dash.interpolate_index(self, **parts | {"scripts": "\n".join(used)}))
 
 
 def create_app(library: Library, *, writable: bool = False) -> Dash:
     """`writable` is for a server that only this computer can reach."""
-    app = _Lean(
+    app: Dash = _Lean(
         __name__,
         assets_folder=str(bundled("assets")),
         index_string=_INDEX.replace("THEMES", theme_css()).replace("PLOTLY", routes.PLOTLY),

@@ -34,7 +34,7 @@ def install(server: Flask, library: Library, *, writable: bool) -> None:
 
     @server.get(PLOTLY)
     def plotly() -> Response:
-        encoding = "br" if "br" in request.accept_encodings else "gzip"
+        encoding = "br" if request.accept_encodings["br"] else "gzip"
         headers = {"Content-Encoding": encoding, "Cache-Control": "max-age=31536000, immutable"}
         return Response(plotly_script(encoding), mimetype="text/javascript", headers=headers)
 

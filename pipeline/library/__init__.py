@@ -1,6 +1,5 @@
 """A library is a folder of archives. A build writes beside the live one, then switches over."""
 
-import json
 import os
 import re
 import secrets
@@ -8,18 +7,14 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import asdict, replace
 from pathlib import Path
 
-from pipeline.files import write_atomically
 from pipeline.library.archive import Archive
-from pipeline.library.integrity import crc, mark_checked, signature
 from pipeline.library.manifest import MANIFEST, Manifest
 from pipeline.messages import AzminaError, refusal
 
-_RECORDED = ("azmina", "gensim", "numpy", "opentsne", "scipy")
 _BUILD = "build-" + "[0-9a-f]" * 12
-_UNFINISHED = ".unfinished"  # tells a killed build from an archive that is being copied in
+UNFINISHED = ".unfinished"  # tells a killed build from an archive that is being copied in
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[^\W_]([\w .-]{0,58}\w)?", re.I)
 
 
@@ -124,7 +119,7 @@ class Library:
             folder = home / f"build-{secrets.token_hex(6)}"
             try:
                 folder.mkdir(parents=True)
-                (folder / _UNFINISHED).touch()
+                (folder / UNFINISHED).touch()
                 yield folder
             finally:
                 if folder.name != _live(home):
@@ -133,7 +128,7 @@ class Library:
 
     def sweep(self) -> None:
         """Removes what killed builds and deletions have left, under any name."""
-        for mark in list(self.folder.glob(f"*/{_BUILD}/{_UNFINISHED}")):
+        for mark in list(self.folder.glob(f"*/{_BUILD}/{UNFINISHED}")):
             with suppress(AzminaError), self.locked(mark.parents[1].name, patience=0) as home:
                 if mark.exists():
                     self._discard(mark.parent)
@@ -165,33 +160,6 @@ def lock(library: Path, name: str, patience: float = -1) -> AbstractContextManag
     from filelock import FileLock
 
     return FileLock(library / "_locks" / f"{name}.lock", timeout=patience)
-
-
-def publish(folder: Path, manifest: Manifest) -> None:
-    """Makes a staging folder the live archive, in one step."""
-    from concurrent.futures import ThreadPoolExecutor
-    from importlib.metadata import version
-
-    (folder / _UNFINISHED).unlink()
-    paths = sorted(folder.iterdir())
-    with ThreadPoolExecutor() as threads:
-        crcs = dict(zip((path.name for path in paths), threads.map(_settle, paths), strict=True))
-    manifest = replace(
-        manifest,
-        build=folder.name,
-        files={path.name: path.stat().st_size for path in paths},
-        crcs=crcs,
-        versions={package: version(package) for package in _RECORDED},
-    )
-    mark_checked(folder, signature(folder, manifest))
-    write_atomically(folder.parent / MANIFEST, json.dumps(asdict(manifest), indent=1).encode())
-
-
-def _settle(path: Path) -> int:
-    """Puts a file safely on the disk, and returns its checksum."""
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())
-    return crc(path)
 
 
 def _live(home: Path) -> str | None:

@@ -47,14 +47,17 @@ def fit(contexts: Floats, anchors: Floats, sample: Votes, rows: Ints, sizes: Int
     features = (overall - centre).astype(np.float64)
     weighted = features * np.log1p(sample.uses.sum(axis=1))[:, None]
     projection = _power(weighted.T @ features, -1) @ (weighted.T @ anchors[rows]).astype(np.float32)
-    errors = (sample.vectors - overall[sample.cells // sample.uses.shape[1]]) @ projection
+    entries, error = sample.cells // sample.uses.shape[1], 0.0
+    for part in np.array_split(np.arange(len(entries)), 100):
+        errors = (sample.vectors[part] - overall[entries[part]]) @ projection
+        error += float(sample.weights[part] @ np.einsum("ij,ij->i", errors, errors))
     return Space(
         contexts,
         anchors,
         baselines=(centre + drift(sample)).astype(np.float32),
         projection=projection,
         balance=_power(anchors.T @ anchors, -0.25),
-        noise=np.array(np.mean(sample.weights * (errors**2).sum(axis=1)) + 1e-9, np.float32),
+        noise=np.array(error / len(entries) + 1e-9, np.float32),
         sizes=sizes,
     )
 

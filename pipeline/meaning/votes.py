@@ -72,7 +72,8 @@ def gather(corpus: Corpus, contexts: Floats, entries: Sequence[Uses], ranges: In
     edges = np.append(firsts, len(positions))
     repeats = np.diff(edges).astype(np.float32)
     nearness = (np.tile(_CLOSENESS, len(positions)), words.ravel(), edges * len(_STEPS))
-    vectors = csr_array(nearness, (len(firsts), len(contexts))) @ contexts / repeats[:, None]
+    vectors = csr_array(nearness, (len(firsts), len(contexts))) @ contexts
+    vectors /= repeats[:, None]
     uses = np.array([len(part) for part in parts]).reshape(len(entries), len(ranges))
     return Votes(vectors, repeats / (1 + REPETITION * (repeats - 1)), cells[firsts], uses)
 
@@ -81,5 +82,7 @@ def context_table(vectors: Floats, counts: Ints, words: int) -> Floats:
     """Context vectors with common words played down, and an average context of zero."""
     weights = 1e-3 / (1e-3 + counts / words) * vectors.any(axis=1)
     mass = weights * counts
-    table = (vectors - mass @ vectors / max(mass.sum(), 1e-12)) * weights[:, None]
-    return np.vstack([table, np.zeros(vectors.shape[1])]).astype(np.float32)
+    table = np.zeros((len(vectors) + 1, vectors.shape[1]), np.float32)
+    table[:-1] = vectors - (mass / max(mass.sum(), 1e-12)).astype(np.float32) @ vectors
+    table[:-1] *= weights[:, None]
+    return table

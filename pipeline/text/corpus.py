@@ -62,11 +62,11 @@ class Corpus:
 
     def positions(self, words: Sequence[int]) -> Ints:
         """Where a word, or a phrase's first word, stands."""
-        rarest = max(range(len(words)), key=words.__getitem__)
-        found = self.postings[self.offsets[words[rarest]] : self.offsets[words[rarest] + 1]]
+        rarest = max(words)
+        found = self.postings[self.offsets[rarest] : self.offsets[rarest + 1]]
         if len(words) == 1:
             return found
-        found = found.astype(np.int64) - rarest
+        found = found.astype(np.int64) - words.index(rarest)
         for step, word in enumerate(words):
             found = found[self.tokens[found + step] == word]
         return found.astype(self.postings.dtype)

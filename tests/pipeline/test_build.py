@@ -10,7 +10,7 @@ from gensim.models import KeyedVectors
 from azmina.exports.vectors import export_vectors
 from azmina.questions.neighbours import neighbours
 from azmina.questions.query import Query
-from pipeline.build import build
+from pipeline.build import build, preview
 from pipeline.importing import import_vectors
 from pipeline.indexing import shards, tally
 from pipeline.library import Library
@@ -176,6 +176,17 @@ def test_growing_reads_only_what_is_new(articles, jsonl, quick, tmp_path, monkey
     assert set(read) == {"new.jsonl"}
     assert (manifest.documents, manifest.skipped) == (225, 5)
     assert nearest(library.open("a"), "تلفزيون")[2]
+
+
+def test_a_misspelt_choice_is_refused(library):
+    with pytest.raises(AzminaError, match=r"“period” is not a setting.*periods"):
+        build(library, "paper", choices={"period": 5})
+
+
+def test_a_preview_of_growth_uses_the_archives_own_periods(library, articles, jsonl, tmp_path):
+    build(library, "paper", choices={"periods": 1920}, workers=1)
+    source = jsonl(tmp_path / "more.jsonl", articles(seed=3, each=10))
+    assert preview(library, "paper", [source], {}, add=True).periods == ["1900-1919", "1920-1929"]
 
 
 def test_other_sources_do_not_silently_replace_an_archive(library, articles, jsonl, tmp_path):

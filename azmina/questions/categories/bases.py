@@ -1,6 +1,7 @@
 """The words worth sorting or clustering: one form of each, and no function words."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pipeline.library.archive import Archive
 from pipeline.meaning.layers import WHOLE
 from pipeline.text.forms import ARTICLE, stems
 
+_BLOCK = 2000
 _RELATED = 0.3  # a word that only looks like a form of another is less similar to it
 
 
@@ -20,28 +22,30 @@ def content_rows(archive: Archive) -> Ints:
     return ordered
 
 
-def base(archive: Archive, row: int) -> int:
-    """The commonest entry that this is a form of: والحكومة and حكومتهم give الحكومة."""
-    if archive.tokeniser.language != "ar":
-        return row
-    first, *rest = archive.spellings[row].split()
-    spellings = [
-        " ".join([start + stem, *rest]) for stem in stems(first) for start in ("", ARTICLE)
-    ]
-    keys = archive.tokeniser.key("\n".join(spellings)).split("\n")
-    whole = archive.layers[WHOLE]
-    # Words are numbered from the commonest down.
-    for other in sorted(archive.rows.get(key, row) for key in keys):
-        if other >= row:
-            break
-        ours, theirs = whole.slot(row), whole.slot(other)
-        if None not in (ours, theirs) and whole.vectors[ours] @ whole.vectors[theirs] >= _RELATED:
-            return other
-    return row
+def bases(archive: Archive, rows: Ints) -> Ints:
+    """The commonest entry that each is a form of: والحكومة and حكومتهم give الحكومة."""
+    if archive.tokeniser.language != "ar" or not len(rows):
+        return rows
+    spellings = []
+    for row in rows.tolist():
+        first, space, rest = archive.spellings[row].partition(" ")
+        spellings.append(
+            [start + stem + space + rest for stem in stems(first) for start in ("", ARTICLE)]
+        )
+    owners = np.repeat(np.arange(len(rows)), [*map(len, spellings)])
+    keys = archive.tokeniser.key("\n".join(chain(*spellings))).split("\n")
+    others = np.array([*map(archive.rows.get, keys, repeat(len(archive.keys)))])
+    commoner = others < rows[owners]  # words are numbered from the commonest down
+    owners, others, whole = owners[commoner], others[commoner], archive.layers[WHOLE]
+    ours, theirs = whole.slots(rows[owners]), whole.slots(others)
+    similar = np.einsum("ij,ij->i", whole.vectors[ours], whole.vectors[theirs])
+    related, found = (ours >= 0) & (theirs >= 0) & (similar >= _RELATED), rows.astype(int)
+    np.minimum.at(found, owners[related], others[related])
+    return found
 
 
-def is_base(archive: Archive, row: int) -> bool:
-    return base(archive, row) == row
+def only_bases(archive: Archive, rows: Ints) -> list[int]:
+    return list(rows[bases(archive, rows) == rows].tolist())
 
 
 def bare(spelling: str) -> str:
@@ -51,10 +55,11 @@ def bare(spelling: str) -> str:
 
 def distinct_rows(archive: Archive) -> Iterator[int]:
     """The content words, commonest first, without the forms of those that came before."""
-    seen = set()
-    for row in content_rows(archive).tolist():
-        spelling = archive.spellings[row]
-        key = archive.keys[row][len(spelling) - len(bare(spelling)) :]
-        if key not in seen and is_base(archive, row):
-            seen.add(key)
-            yield row
+    rows, seen = content_rows(archive), set()
+    for start in range(0, len(rows), _BLOCK):
+        for row in only_bases(archive, rows[start : start + _BLOCK]):
+            spelling = archive.spellings[row]
+            key = archive.keys[row][len(spelling) - len(bare(spelling)) :]
+            if key not in seen:
+                seen.add(key)
+                yield row

@@ -34,8 +34,8 @@ class Best:
 
     def fit(self, features: Floats, allowed: Marks, taken: set[str]) -> Predictor:
         """`allowed` marks what each word may be. `taken` has the keys of the user's words."""
-        words, ordinary = profiles_of(self.archive).ordinary
-        ordinary = ordinary[[self.archive.tokeniser.key(word) not in taken for word in words]]
+        rows, ordinary = profiles_of(self.archive).ordinary
+        ordinary = ordinary[[self.archive.keys[row] not in taken for row in rows]]
         none = np.zeros((len(ordinary), allowed.shape[1]), bool)
         none[:, -1] = True
         examples = ~allowed[:, -1]

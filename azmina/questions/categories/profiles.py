@@ -8,16 +8,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from azmina.questions.categories.bases import bare, content_rows, distinct_rows, is_base
+from azmina.questions.categories.bases import bare, content_rows, distinct_rows, only_bases
 from pipeline.arrays import Floats, Ints, evenly, unit
 from pipeline.library.archive import Archive
 from pipeline.library.kept import kept
 from pipeline.meaning.layers import WHOLE
 from pipeline.meaning.votes import context_table
 from pipeline.text.forms import ARTICLE, attached_forms
+from pipeline.text.tokeniser import Tokeniser
 
 FEWEST_USES = 5
 MOST_SORTED = 20_000
@@ -45,18 +48,21 @@ _WINDOWS = (_Window(1, 0, 300), _Window(0, 1, 300), _Window(5, 5, 300), _Window(
 
 def forms_of(archive: Archive, word: str) -> list[str]:
     """The keys counted as the word. Pronouns and bare particles would bring in other words."""
-    tokeniser = archive.tokeniser
-    spellings = list(map(tokeniser.spelling, tokeniser.printed(word)))
-    if not spellings:
-        return []
-    first, *rest = spellings
-    forms = [first]
-    if tokeniser.language == "ar":
-        definite = first if first.startswith(ARTICLE) and len(first) > 3 else ARTICLE + first
-        forms += [bare(first), "و" + bare(first), *attached_forms(definite)]
-    # One pass of the spelling rules over all the forms is several times quicker than one each.
-    keys = tokeniser.key("\n".join(" ".join([form, *rest]) for form in forms))
-    return list(dict.fromkeys(keys.split("\n")))
+    return _forms_of_all(archive.tokeniser, [word])[0]
+
+
+def _forms_of_all(tokeniser: Tokeniser, words: Sequence[str]) -> list[list[str]]:
+    printed = ("\t".join(tokeniser.printed(word)) for word in words)
+    lines = []
+    for spelling in tokeniser.spelling("\n".join(printed)).split("\n"):
+        first, space, rest = spelling.replace("\t", " ").partition(" ")
+        forms = [first]
+        if first and tokeniser.language == "ar":
+            definite = first if first.startswith(ARTICLE) and len(first) > 3 else ARTICLE + first
+            forms += [bare(first), "و" + bare(first), *attached_forms(definite)]
+        lines.append(",".join([form + space + rest for form in forms]))
+    keys = tokeniser.key("\n".join(lines)).split("\n")
+    return [list(dict.fromkeys(line.split(","))) if line else [] for line in keys]
 
 
 def sorted_rows(archive: Archive) -> Ints:
@@ -70,19 +76,16 @@ class Profiles:
 
     def of(self, words: Sequence[str]) -> Floats:
         """A row for each word: of length one at most, and zero if the archive lacks the word."""
-        centre, whitening = self._scale
-        size = centre.size
-        blocks = [np.zeros((0, size), np.float32)]
+        _, _, centre, whitening = self._ordinary
+        blocks = [np.zeros((0, centre.size), np.float32)]
         for start in range(0, len(words), _BLOCK):
-            parts = self._parts(words[start : start + _BLOCK])
-            parts = unit((parts - centre * parts.any(axis=2, keepdims=True)) @ whitening)
-            blocks.append(parts.transpose(1, 0, 2).reshape(-1, size) / len(parts) ** 0.5)
+            blocks.append(_whitened(self._parts(words[start : start + _BLOCK]), centre, whitening))
         return np.concatenate(blocks)
 
-    @cached_property
-    def ordinary(self) -> tuple[list[str], Floats]:
-        """Words from all over the vocabulary, which stand for "none of these"."""
-        return self._sample, self.of(self._sample)
+    @property
+    def ordinary(self) -> tuple[Ints, Floats]:
+        """Entries from all over the vocabulary, which stand for "none of these"."""
+        return self._ordinary[0], self._ordinary[1]
 
     @cached_property
     def vocabulary(self) -> tuple[Ints, Floats]:
@@ -96,18 +99,22 @@ class Profiles:
         return rows, profiles
 
     @cached_property
-    def _sample(self) -> list[str]:
-        rows = evenly(content_rows(self.archive)[:_ORDINARY_AMONG], _ORDINARY_WORDS).tolist()
-        return [self.archive.spellings[row] for row in rows if is_base(self.archive, row)]
+    def _ordinary(self) -> Sequence[NDArray[Any]]:
+        """With each part's centre, and a map that plays down the directions in which all vary."""
 
-    @cached_property
-    def _scale(self) -> tuple[Floats, Floats]:
-        """Each part's centre, and a map that plays down the directions in which all words vary."""
-        parts = self._parts(self._sample)
-        centre = parts.sum(axis=1, keepdims=True) / max(1, len(self._sample))
-        values, directions = np.linalg.eigh((parts - centre).mT @ (parts - centre))
-        values = np.maximum(values, 0) + 0.01 * values.mean(axis=1, keepdims=True) + 1e-6
-        return centre, directions * values[:, None, :] ** -0.25
+        def make() -> Sequence[NDArray[Any]]:
+            archive = self.archive
+            rows = only_bases(
+                archive, evenly(content_rows(archive)[:_ORDINARY_AMONG], _ORDINARY_WORDS)
+            )
+            parts = self._parts([archive.spellings[row] for row in rows])
+            centre = parts.sum(axis=1, keepdims=True) / max(1, len(rows))
+            values, directions = np.linalg.eigh((parts - centre).mT @ (parts - centre))
+            values = np.maximum(values, 0) + 0.01 * values.mean(axis=1, keepdims=True) + 1e-6
+            whitening = directions * values[:, None, :] ** -0.25
+            return np.array(rows, int), _whitened(parts, centre, whitening), centre, whitening
+
+        return kept(self.archive, "ordinary", make)
 
     @cached_property
     def _contexts(self) -> Floats:
@@ -117,7 +124,7 @@ class Profiles:
 
     def _parts(self, words: Sequence[str]) -> Floats:
         """Parts x words x dimensions."""
-        forms = [forms_of(self.archive, word) for word in words]
+        forms = _forms_of_all(self.archive.tokeniser, words)
         parts = [self._pooled(forms)]
         if self.archive.has_text:
             uses = self._uses(forms)
@@ -141,9 +148,11 @@ class Profiles:
     def _uses(self, forms: list[list[str]]) -> list[Ints]:
         """Most forms occur nowhere, so all are looked up at once."""
         corpus, uses = self.archive.text.corpus, []
-        numbers = iter(corpus.words(part for keys in forms for key in keys for part in key.split()))
+        parts = [part for keys in forms for key in keys for part in key.split()]
+        numbers = dict(zip(parts, corpus.words(parts), strict=True))
         for keys in forms:
-            phrases = ([*islice(numbers, len(key.split()))] for key in keys)
+            begun = (key.split() for key in keys if numbers.get(key) != -1)
+            phrases = ([numbers[part] for part in key] for key in begun)
             found = [corpus.positions(words) for words in phrases if -1 not in words]
             total = sum(map(len, found))
             read = [each[:: max(1, total // 1000)] for each in found if total >= FEWEST_USES]
@@ -161,6 +170,12 @@ class Profiles:
         cells = np.tile(weights, len(positions)), words.ravel(), np.cumsum([0, *sizes]) * len(steps)
         company: Floats = csr_array(cells, (len(uses), nothing + 1)) @ self._contexts
         return company
+
+
+def _whitened(parts: Floats, centre: Floats, whitening: Floats) -> Floats:
+    parts = unit((parts - centre * parts.any(axis=2, keepdims=True)) @ whitening)
+    profiles: Floats = parts.transpose(1, 0, 2).reshape(-1, centre.size) / len(parts) ** 0.5
+    return profiles
 
 
 @lru_cache(maxsize=4)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from azmina.questions.categories.bases import base
+from azmina.questions.categories.bases import bases
 from azmina.questions.categories.classifiers import Predictor, classifier_of
 from azmina.questions.categories.examples import Examples
 from azmina.questions.categories.profiles import forms_of
@@ -89,9 +89,11 @@ class Sorter:
     def sort(self, rows: Sequence[int]) -> list[Sorted]:
         """Any entries. A form goes where the word that it is a form of does."""
         archive = self.archive
-        bases = [row if archive.keys[row] in self._given else base(archive, row) for row in rows]
-        features = self.classifier.features([archive.spellings[row] for row in bases])
-        return self._sort(np.array(bases, int), features)
+        entries = np.array(rows, int)
+        given = [archive.keys[row] in self._given for row in rows]
+        entries = np.where(given, entries, bases(archive, entries))
+        features = self.classifier.features([archive.spellings[row] for row in entries])
+        return self._sort(entries, features)
 
     def shares(self, periods: Sequence[PeriodNeighbours]) -> list[Shares]:
         rows = list({neighbour.row: None for period in periods for neighbour in period.neighbors})

@@ -19,6 +19,7 @@ def test_no_label_overlaps_or_leaves_the_canvas(built, layout, canvas):
         shown = [text for text in frame.texts if text.opacity]
         if layout == "refined":
             assert {n.word for n in period.neighbors} <= {text.text for text in shown}
+            assert any(text.text.startswith("0.") for text in shown)  # the scale of similarity
         boxes = [box_of(text) for text in shown]
         for x, y, wide, high in boxes:
             assert (

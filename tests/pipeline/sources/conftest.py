@@ -29,10 +29,12 @@ class Folder:
                 archive.writestr(name, member)
         return content.getvalue()
 
-    def read(self, *sources, ocr=None, known=(), **options):
+    def read(self, *sources, ocr=None, known=(), workers=None, **options):
         """The documents. `skipped` and `files` then hold the other records."""
         sources, options = sources or [self.path], ReadOptions(**options)
-        records = list(read_sources(sources, options, work=self.work, ocr=ocr, known=known))
+        records = list(
+            read_sources(sources, options, work=self.work, ocr=ocr, known=known, workers=workers)
+        )
         skipped = [record for record in records if isinstance(record, Skipped)]
         self.skipped = [(s.file, s.row, s.reason.key.split(".")[1]) for s in skipped]
         self.reasons = [s.reason.text("en") for s in skipped]

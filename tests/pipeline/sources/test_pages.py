@@ -13,6 +13,7 @@ from pipeline.ocr import run
 from pipeline.ocr.settings import OcrSettings
 from pipeline.sources.readers.soundness import is_sound
 from pipeline.text.documents import Scan
+from pipeline.workers import pool
 
 LINES = [[("قال", 60), ("الرئيس", 20)], [("كلمته", 60)], [("أمس", 60)]]
 PROSE = "في عام 1958 كان الاستقلال هو الأمل الذي جمع الناس من كل المناطق على كلمة واحدة "
@@ -126,6 +127,19 @@ def test_a_page_counts_once_and_only_with_its_own_image(folder):
     first, second = folder.read()
     assert (first.file, first.scan, second.file) == ("1908/p1.xml", None, "1909/p1.tif")
     assert folder.skipped == [("1908/p1.hocr", 0, "same_page")]
+
+
+def test_workers_read_pages_as_one_process_does(folder):
+    pages = {f"19{at:02}.xml": alto([[(f"كلمة{at}", 60)]]) for at in range(20)}
+    folder.write(
+        "a.zip", folder.zipped(pages | {"1907.xml": alto()[:-30], "1908.png": image(1, "PNG")})
+    )
+    folder.write("1930.hocr", hocr())
+    folder.write("1931.txt", "نص")
+    alone = folder.read(), folder.skipped
+    with pool(2) as workers:
+        assert (folder.read(workers=workers), folder.skipped) == alone
+    assert len(alone[0]) == 21 and alone[1] == [("a.zip/1907.xml", 0, "bad_xml")]
 
 
 def test_mets_gives_the_date_and_the_articles(folder, batches):

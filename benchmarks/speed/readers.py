@@ -1,16 +1,11 @@
-"""Times each reader on a small input and on one ten times larger.
+"""Each reader, on a small input and on one ten times larger."""
 
-python benchmarks/readers.py data/periodicals/al-muqtabas.jsonl.xz
-"""
-
-import argparse
 import csv
 import io
 import json
 import re
 import time
-from collections.abc import Callable, Iterable
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -21,6 +16,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
 
+from benchmarks.speed.clock import Row
 from pipeline.sources.options import ReadOptions
 from pipeline.sources.reading import read_sources
 from pipeline.text.documents import Document, Skipped
@@ -180,27 +176,17 @@ def cpu_seconds(files: Files, words: int) -> float:
     return spent
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="Arabic text, in any format that is read")
-    parser.add_argument("--articles", type=int, default=100, help="in the small input")
-    arguments = parser.parse_args()
-    records = read_sources([arguments.corpus], ReadOptions(), work=Path("unused"), ocr=None)
-    words = (
-        word
-        for record in records
-        if isinstance(record, Document)
-        for word in re.findall("[ء-غف-ي]+", record.text)
-    )
-    large = [list(islice(words, ARTICLE)) for _ in range(arguments.articles * 10)]
-    small = large[: arguments.articles]
-    print(f"| Reader | {len(small) * ARTICLE:,} words | {len(large) * ARTICLE:,} words | Ratio |")
-    print("|---|---|---|---|")
+def articles_of(corpus: Path) -> Articles:
+    records = read_sources([corpus], ReadOptions(), work=Path("unused"), ocr=None)
+    text = " ".join(record.text for record in records if isinstance(record, Document))
+    words = re.findall("[ء-غف-ي]+", text)
+    return [words[at : at + ARTICLE] for at in range(0, len(words) - ARTICLE, ARTICLE)]
+
+
+def table(corpus: Path) -> Iterator[Row]:
+    large = articles_of(corpus)[:1000]
+    parts = large[:100], large
+    yield "Reader, CPU ms", *(f"{len(part) * ARTICLE:,} words" for part in parts)
     for name, write in FORMATS.items():
         cpu_seconds(write(large[:2]), 2 * ARTICLE)  # imports the reader
-        one, ten = (cpu_seconds(write(part), len(part) * ARTICLE) for part in (small, large))
-        print(f"| {name} | {one:.3f} | {ten:.3f} | {ten / one:.1f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+        yield name, *(1000 * cpu_seconds(write(part), len(part) * ARTICLE) for part in parts)
