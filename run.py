@@ -19,7 +19,8 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 def install(extra: str) -> None:
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt"))
     stamp, digest = ENVIRONMENT / f"installed{extra}", hashlib.sha256(wanted).hexdigest()
-    if stamp.exists() and stamp.read_text() == digest:
+    enough = (stamp, ENVIRONMENT / "installed[test]")
+    if any(done.exists() and done.read_text() == digest for done in enough):
         return
     print(f"Installing Azmina in {ENVIRONMENT}. This happens once.", file=sys.stderr)
     if not PYTHON.exists():

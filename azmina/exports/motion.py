@@ -78,9 +78,10 @@ def mp4(scene: Scene, sheet: Sheet, pixels: int, note: str) -> bytes:
         video.metadata["comment"] = note
         stream = video.add_stream("libx264", 1000 // TICK, {"crf": "18", "preset": "veryfast"})
         for at, (picture, ticks) in enumerate(_pictures(scene, sheet, pixels)):
-            if not at:  # H.264 needs even sides
-                stream.width, stream.height = picture.width // 2 * 2, picture.height // 2 * 2
-            even = np.asarray(picture)[: stream.height, : stream.width]
+            width, height = picture.width // 2 * 2, picture.height // 2 * 2  # as H.264 needs
+            if not at:
+                stream.codec_context.width, stream.codec_context.height = width, height
+            even = np.asarray(picture)[:height, :width]
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(even), format="rgb24")
             frame = frame.reformat(format="yuv420p")
             for _ in range(ticks):

@@ -17,6 +17,8 @@ SMALL = "four-journals"
 _JOURNALS = ("al-ustadh", "al-haqaiq", "al-zuhur", "lughat-al-arab")
 _PYTHON_BUILD = """import azmina, pathlib, sys
 azmina.build(azmina.Library(sys.argv[1]), "python", [pathlib.Path(sys.argv[2])], replacing=True)"""
+_DEMO = """import azmina.samples, sys
+azmina.samples.build_samples(azmina.Library(sys.argv[1]))"""
 
 
 def _build(library: Library, name: str, *arguments: object) -> list[object]:
@@ -62,6 +64,9 @@ def builds(shared: Path, library: Library) -> Iterator[Row]:
                 str(*readers.alto([article]).values()), "utf-8"
             )
         yield from rows("al-Zuhur as ALTO", on_cores("alto", pages))
+    with scratch() as folder:
+        demo = cost([sys.executable, "-c", _DEMO, folder])
+    yield "The demo's three archives", demo.wall, demo.cpu, None, None
     manar = on_cores("al-manar", large)
     # No build can gain more from a second core than two builds that share nothing do.
     pair = cost(*(_build(library, name, large) for name in ("al-manar", "twin")), cores=1)

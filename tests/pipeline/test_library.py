@@ -84,6 +84,9 @@ def test_the_remedy_for_damage_keeps_what_the_user_made(library, built, quick):
 def test_kept_answers_are_reused_bounded_and_made_again_if_damaged(library):
     archive, made = library.open("paper"), []
 
+    for file in archive.folder.glob("kept-*"):
+        file.unlink()
+
     def ask(question):
         return kept(archive, question, lambda: made.append(question) or [np.full(999, question)])[
             0

@@ -74,7 +74,7 @@ def cross_validate(sorter: Sorter, folds: int = FOLDS) -> Scores | None:
         if len(unseen):
             predicted[unseen] = sorter.fit(seen)(sorter.features[unseen])[:, :-1].argmax(axis=1)
 
-    *each, words = precision_recall_fscore_support(labels, predicted, zero_division=0)
+    *each, words = precision_recall_fscore_support(labels, predicted, average=None, zero_division=0)
     right = binomtest(int((predicted == labels).sum()), len(labels))
     low, high = right.proportion_ci(method="wilson")
     precision, recall, f1 = np.mean(each, axis=1).round(4).tolist()
