@@ -5,7 +5,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -34,6 +34,10 @@ class Workers:
         if self.executor is None:
             return partial(job, *arguments)
         return self.executor.submit(job, *arguments).result
+
+    def start_here(self, job: Callable[..., Result], *arguments: Any) -> Started[Result]:
+        """In a thread, for a job whose slow imports this process has made already."""
+        return Workers(self.count, self.executor and ThreadPoolExecutor(1)).start(job, *arguments)
 
     def warm_up(self, *modules: str) -> None:
         """Starts the workers and their imports, while this process does something else."""

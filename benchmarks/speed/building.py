@@ -126,7 +126,7 @@ def scale(shared: Path, library: Library) -> Iterator[Row]:
     for name, make in makers.items():
         if not (source := library.folder.with_name(f"{name}.jsonl")).exists():
             make(source)
-        spent, archive = cost(_build(library, name, source)), library.open(name)
+        spent, archive = cost(_build(library, name, source), memory=True), library.open(name)
         corpus, disk = archive.text.corpus, sum(archive.manifest.files.values()) / 1e9
         sizes = corpus.size, len(corpus.numbers), archive.manifest.words
         gigabytes = (f"{size:.2f}" for size in (spent.memory, spent.own_memory, disk))

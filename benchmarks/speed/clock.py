@@ -42,8 +42,11 @@ class Cost:
     own_memory: float  # without them: the system can drop those and read them again
 
 
-def cost(*commands: Sequence[object], cores: int | None = None) -> Cost:
-    """Of commands run at once, each held to `cores` of its own, with their workers. Needs Linux."""
+def cost(*commands: Sequence[object], cores: int | None = None, memory: bool = False) -> Cost:
+    """Of commands run at once, each held to `cores` of its own, with their workers. Needs Linux.
+
+    Watching `memory` takes a little time from a command that uses every core.
+    """
     me, peaks, started = psutil.Process(), [0, 0], time.perf_counter()
     before, free = sum(me.cpu_times()[2:4]), sorted(os.sched_getaffinity(0))
     running = []
@@ -51,11 +54,11 @@ def cost(*commands: Sequence[object], cores: int | None = None) -> Cost:
         held = ["taskset", "-c", ",".join(map(str, free[at * cores :][:cores]))] if cores else []
         quiet = subprocess.DEVNULL
         running.append(psutil.Popen([*held, *map(str, command)], stdout=quiet, stderr=quiet))
-    while psutil.wait_procs(running, timeout=1)[1]:
+    while memory and psutil.wait_procs(running, timeout=1)[1]:
         with suppress(OSError, psutil.Error):
             family = [p for root in running for p in (root, *root.children(recursive=True))]
             peaks = [*map(max, peaks, map(sum, zip(*map(_memory, family), strict=True)))]
-    if any(process.returncode for process in running):
+    if {process.wait() for process in running} != {0}:
         sys.exit(f"{commands} failed")
     cpu = sum(me.cpu_times()[2:4]) - before
     return Cost(time.perf_counter() - started, cpu, peaks[0] / 1e9, peaks[1] / 1e9)

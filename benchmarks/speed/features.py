@@ -81,7 +81,10 @@ def _timed(feature: Feature, library: Library, archive: Archive, words: list[str
         for file in () if feature.kept else archive.folder.glob("kept-*"):
             file.unlink()
         times.append(ask and milliseconds(ask, words))
-    theirs = feature.baseline and milliseconds(feature.baseline, words) * feature.thinned
+    theirs = None
+    if feature.baseline:  # scaling up would multiply a stall too, so the quicker of two counts
+        tries = 2 if feature.thinned == _THINNED else 1
+        theirs = min(milliseconds(feature.baseline, words) for _ in range(tries)) * feature.thinned
     return feature.name, *times, theirs, theirs and times[0] and theirs / times[0]
 
 

@@ -34,9 +34,10 @@ def index(folder: Path, store: Store, settings: Settings, workers: Workers) -> I
     # The digest settles the order within a day, so the order of the sources does not matter.
     listing = store.rows("SELECT id, day, size FROM documents ORDER BY day, digest")
     records, days, sizes = np.array(listing, np.int64).T
+    rounds = -(-sizes.sum() // (SHARD_BYTES * workers.count))  # in each, every worker has a shard
     shards = {
         folder / f"shard-{part.start}.npz": records[part].tolist()
-        for part in blocks(sizes, SHARD_BYTES)
+        for part in blocks(sizes, sizes.sum() // (rounds * workers.count) + sizes.max())
     }
     tally, lengths, widths = Tally(folder), [], []
     with progress("build.counting", len(records)) as bar:

@@ -17,15 +17,12 @@ from pipeline.workers import Started, Workers
 
 PERPLEXITY = 20
 _UNMOVED = 0.95  # a period's vector this like the whole archive's keeps its place
-_SMALL = 2000
 _BATCH = 1000
 
 
 def start(layers: Layers, seed: int, workers: Workers) -> Started[Floats]:
     """Starts laying out the landmarks, which takes one core; the others can do other work."""
-    vectors = np.array(layers[WHOLE].vectors[:LANDMARKS])
-    # A small map is drawn sooner than a worker can import what draws it.
-    return (workers if len(vectors) > _SMALL else Workers()).start(embed, vectors, seed)
+    return workers.start_here(embed, np.array(layers[WHOLE].vectors[:LANDMARKS]), seed)
 
 
 def finish(folder: Path, layers: Layers, landmarks: Started[Floats], workers: Workers) -> None:
@@ -65,7 +62,7 @@ def embed(vectors: Floats, seed: int) -> Floats:
     points = TSNE(
         early_exaggeration_iter=100,
         n_iter=250,
-        negative_gradient_method="fft" if len(vectors) > _SMALL else "bh",
+        negative_gradient_method="fft" if len(vectors) > 2000 else "bh",
         ints_in_interval=2,  # a coarser grid takes a third of the time, for nearly as good a map
         min_num_intervals=20,
         random_state=seed,
