@@ -14,6 +14,7 @@ from pipeline.messages import AzminaError
 LARGEST_UPLOAD = 50 << 30  # bytes in one file
 _DEEPEST = 30
 _KEPT_SECONDS = 24 * 3600
+_OFFERED = ".offered"  # marks files that a build has been given, until it is known to have ended
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"\\|?*]')
 
 
@@ -30,9 +31,8 @@ def receive(library: Library, draft: str, name: str, stream: IO[bytes]) -> None:
         raise AzminaError("web.bad_upload", name=name[:80])
     folder = waiting(library, draft)
     if not folder.exists():
-        for old in folder.parent.glob("*"):
-            if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # another upload may be clearing out too
+            _clear_out(library)
     path = folder.joinpath(*steps)
     with library.writing():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,17 +40,37 @@ def receive(library: Library, draft: str, name: str, stream: IO[bytes]) -> None:
             shutil.copyfileobj(stream, file, 1 << 20)
 
 
+def _clear_out(library: Library) -> None:
+    """Removes old files that no build took, even where a killed server never took them back."""
+
+    def old(pattern: str) -> list[Path]:
+        found = library.folder.glob(pattern)
+        return [path for path in found if path.stat().st_mtime < time.time() - _KEPT_SECONDS]
+
+    for mark in old(f"*/sources/*{_OFFERED}"):
+        with suppress(AzminaError), library.locked(mark.parents[1].name, patience=0) as home:
+            take_back(library, mark.stem, home.name)
+    for folder in old("_uploads/*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def hand_over(library: Library, draft: str, name: str) -> Path:
     """Moves the files into the archive's folder, where its scans must stay."""
     with library.locked(name) as home:
-        (home / "sources").mkdir(parents=True, exist_ok=True)
-        return waiting(library, draft).rename(home / "sources" / draft)
+        kept = home / "sources" / draft
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.with_suffix(_OFFERED).touch()
+        return waiting(library, draft).rename(kept)
 
 
 def take_back(library: Library, draft: str, name: str) -> None:
     """If the build did not use them, the files wait again for the user to correct and retry."""
     kept = library.home(name) / "sources" / draft
     with suppress(OSError, AzminaError):
-        if name not in library or str(kept) not in library.open(name).manifest.sources:
+        used = library.open(name).manifest.sources if name in library else []
+        # By the last name alone, since the library may have been moved.
+        if kept.exists() and not any(source.endswith(draft) for source in used):
             kept.rename(waiting(library, draft))
-            kept.parent.rmdir()
+        kept.with_suffix(_OFFERED).unlink(missing_ok=True)
+        kept.parent.rmdir()
+        kept.parents[1].rmdir()

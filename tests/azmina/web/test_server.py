@@ -1,12 +1,17 @@
+import io
 import json
+import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from azmina.glosses import glosses_of
+from azmina.web import uploads
 from azmina.web.app import create_app
 from azmina.web.pages import PAGES
 from pipeline.build import build
+from pipeline.library import Library
 
 HERE = {"Origin": "http://localhost"}
 
@@ -60,6 +65,25 @@ def test_an_upload_cannot_leave_its_folder(library, name):
     )
     assert answer.status_code == 400
     assert not list(library.folder.parent.rglob("out.txt"))
+
+
+def test_uploads_that_a_killed_server_gave_to_builds_do_not_pile_up(library, tmp_path):
+    def offer(letter, name):
+        uploads.receive(library, letter * 16, "1908.txt", io.BytesIO(f"نص {letter}".encode()))
+        return uploads.hand_over(library, letter * 16, name)
+
+    build(library, "paper", [offer("a", "paper")], {"epochs": 1}, add=True, workers=1)
+    for letter, name in (("b", "paper"), ("c", "new"), ("d", "rival")):
+        offer(letter, name)
+    library = Library(shutil.move(library.folder, tmp_path / "moved"))
+    for path in library.folder.glob("*/sources/*"):
+        os.utime(path, (0, 0))
+    with library.locked("rival"):  # its build is still at work
+        offer("e", "paper")
+    assert list(library.folder.glob("rival/sources/*/1908.txt"))
+    offer("f", "paper")
+    left = {path.parent.name[0] for path in library.folder.rglob("1908.txt")}
+    assert left == {"a", "e", "f"} and not (library.folder / "new").exists()
 
 
 def test_no_cached_answer_outlives_a_change(library):
