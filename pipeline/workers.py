@@ -1,4 +1,4 @@
-"""Single-threaded worker processes that never outlive their parent."""
+"""Sharing out work: threads, and single-threaded processes that never outlive their parent."""
 
 import os
 import signal
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 Started = Callable[[], Result]
 """Work that has been handed out. Calling it waits for the result."""
 
+_THREADS = 3  # more would only wait for the interpreter's lock
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -57,6 +58,21 @@ class Workers:
                 yield started.popleft()()
         while started:
             yield started.popleft()()
+
+
+def in_threads(job: Callable[[Any], Result], items: Iterable[Any]) -> list[Result]:
+    """For array work in a question, which processes would take too long to start for.
+
+    The first item is done alone, so that what all of them need is worked out only once.
+    """
+    items = list(items)
+    found = [*map(job, items[:1])]
+    if items[1:]:
+        from threadpoolctl import threadpool_limits
+
+        with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as threads:
+            found += threads.map(job, items[1:])
+    return found
 
 
 def all_cores() -> int:

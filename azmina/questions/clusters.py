@@ -63,7 +63,7 @@ class Sense:
 def clusters(archive: Archive, k: int | None = None, words: int = WORDS) -> Clustering:
     """k-means on the commonest content words. With no `k`, a small archive gets fewer clusters."""
     from sklearn.cluster import KMeans
-    from sklearn.metrics import silhouette_score
+    from threadpoolctl import threadpool_limits
 
     within("words", words, 10, 50_000)
     rows = np.fromiter(islice(distinct_rows(archive), words), int)
@@ -73,7 +73,8 @@ def clusters(archive: Archive, k: int | None = None, words: int = WORDS) -> Clus
         raise AzminaError("categories.too_few_words", name=archive.name, words=len(rows))
     whole, seed = archive.layers[WHOLE], archive.settings.seed
     vectors = centred(whole.vectors[whole.slots(rows)])
-    found = KMeans(k, n_init=3, random_state=seed).fit_predict(vectors)
+    with threadpool_limits(1, "blas"):  # or its threads and OpenMP's wait for each other
+        found = KMeans(k, n_init=3, random_state=seed).fit_predict(vectors)
     labels = np.unique(found, return_inverse=True)[1]
     members = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     centres = unit(np.array([vectors[some].mean(axis=0) for some in members]))
@@ -88,13 +89,12 @@ def clusters(archive: Archive, k: int | None = None, words: int = WORDS) -> Clus
         Cluster(name, central, _mean(closeness[some]), _mean(apart.min()), names[apart.argmin()])
         for name, central, some, apart in zip(names, listed, members, distances, strict=True)
     ]
-    sample = {"sample_size": min(len(rows), 3000), "random_state": seed}
     return Clustering(
         sorted(described, key=lambda cluster: -cluster.cohesion),
         len(rows),
         _mean(closeness),
         _mean(distances.min(axis=1)),
-        _mean(silhouette_score(vectors, labels, metric="cosine", **sample)),
+        _mean(silhouettes(vectors, labels)),
     )
 
 
@@ -133,21 +133,22 @@ def _divide(vectors: Floats, most: int) -> Ints:
     best, labels = _CLEAR_SPLIT, np.zeros(len(vectors), int)
     if len(vectors) < 2 * _SMALLEST_SENSE:
         return labels
-    tree, distances = ward(vectors), 1 - vectors @ vectors.T
+    tree = ward(vectors)
     for count in range(2, most + 1):
         cut = fcluster(tree, count, "maxclust") - 1
         if not cut.any() or np.bincount(cut).min() < _SMALLEST_SENSE:
             continue
         centres = unit(np.eye(cut.max() + 1)[cut].T @ vectors)
         distinct = np.triu(centres @ centres.T, 1).max() < _SAME_SENSE
-        if distinct and (silhouette := _silhouette(distances, cut)) > best:
+        if distinct and (silhouette := silhouettes(vectors, cut).mean()) > best:
             best, labels = silhouette, cut
     return labels
 
 
-def _silhouette(distances: Floats, labels: Ints) -> float:
-    """scikit-learn takes a second to import, and this runs for every map."""
+def silhouettes(vectors: Floats, labels: Ints) -> Floats:
+    """Of unit vectors, by cosine: each group's sum stands in for the distances of all pairs."""
     member = np.eye(labels.max() + 1, dtype=bool)[labels]
-    means = distances @ member / (member.sum(axis=0) - member)
+    sizes = member.sum(axis=0)
+    means = (sizes - vectors @ (vectors.T @ member)) / np.maximum(sizes - member, 1)
     own, other = means[member], np.where(member, np.inf, means).min(axis=1)
-    return float(np.mean((other - own) / np.maximum(np.maximum(own, other), 1e-9)))
+    return np.where(sizes[labels] > 1, (other - own) / np.maximum(np.maximum(own, other), 1e-9), 0)

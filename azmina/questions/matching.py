@@ -23,6 +23,7 @@ from pipeline.messages import AzminaError
 from pipeline.settings import PERIOD_USES
 from pipeline.text.corpus import MARGIN
 from pipeline.text.periods import Period
+from pipeline.workers import in_threads
 
 MOST_COMPARED = 20_000
 _CONTEXT_WORDS, _COLUMNS, _DIMENSIONS, _SAMPLED_USES = 8000, 1000, 80, 1_000_000
@@ -184,5 +185,6 @@ class MatchedSample:
         common = np.flatnonzero(enough & worth_listing(self.archives[0], rows[0]))[:MOST_COMPARED]
         common = common if len(common) else np.arange(1)
         reading = np.minimum(uses[:, common], MOST_USES).sum(axis=0)
-        parts = [self._summary(self._votes_of(common[block])) for block in blocks(reading, 60_000)]
+        some = (common[block] for block in blocks(reading, 60_000))
+        parts = in_threads(lambda words: self._summary(self._votes_of(words)), some)
         return rows[0, common], *vars(Summary.join(parts)).values()

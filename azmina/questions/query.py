@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 
@@ -170,8 +169,7 @@ def completions(archive: Archive, start: str, most: int = 8) -> list[str]:
     key = " ".join(archive.tokeniser.keys(start[:LONGEST_QUERY]))
     if not key:
         return []
-    begins = map(str.startswith, archive.keys, repeat((key, ARTICLE + key)))
-    rows = np.flatnonzero(np.fromiter(begins, bool, len(archive.keys)))
+    rows = np.union1d(archive.beginning(key), archive.beginning(ARTICLE + key))
     uses = np.where(rows == archive.rows.get(key), np.inf, archive.totals[rows])
     return [archive.spellings[row] for row in rows[np.argsort(-uses, kind="stable")[:most]]]
 

@@ -4,6 +4,7 @@ import lzma
 import sys
 from collections.abc import Iterator
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from benchmarks.speed import readers
@@ -37,8 +38,10 @@ def builds(shared: Path, library: Library) -> Iterator[Row]:
             )
 
     def on_cores(name: str, source: Path) -> dict[str, Cost]:
-        command = _build(library, name, source)
-        return {"one core": cost(command, cores=1), "two cores": cost(command, cores=2)}
+        """In turn, three times. The middle run of each counts."""
+        command, ways = _build(library, name, source), {"one core": 1, "two cores": 2}
+        runs = [{way: cost(command, cores=n) for way, n in ways.items()} for _ in range(3)]
+        return {way: sorted((run[way] for run in runs), key=attrgetter("wall"))[1] for way in ways}
 
     def rows(name: str, costs: dict[str, Cost], paper: Cost | None = None) -> Iterator[Row]:
         if paper:

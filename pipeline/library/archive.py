@@ -1,6 +1,8 @@
 """A built archive, opened for reading. See docs/architecture.md for the format."""
 
 import sqlite3
+import sys
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -86,6 +88,18 @@ class Archive:
     def totals(self) -> Ints:
         totals: Ints = np.maximum(self.counts, 0).sum(axis=1)
         return totals
+
+    @cached_property
+    def _alphabetical(self) -> Ints:
+        return np.array(sorted(range(len(self.keys)), key=self.keys.__getitem__))
+
+    def beginning(self, start: str) -> Ints:
+        """The entries whose keys begin so."""
+        first, last = (
+            bisect_left(self._alphabetical, bound, key=lambda row: self.keys[row])
+            for bound in (start, start + chr(sys.maxunicode))
+        )
+        return self._alphabetical[first:last]
 
     def row(self, word: str) -> int | None:
         """The vocabulary's entry for a word or phrase in any spelling."""

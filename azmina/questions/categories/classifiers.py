@@ -56,6 +56,7 @@ def _regression(features: Floats, allowed: Marks, weights: Floats) -> Predictor:
     """
     from scipy.optimize import minimize
     from scipy.special import softmax
+    from threadpoolctl import threadpool_limits
 
     shape, weights = (features.shape[1] + 1, allowed.shape[1]), weights.astype(np.float32)
 
@@ -72,8 +73,9 @@ def _regression(features: Floats, allowed: Marks, weights: Floats) -> Predictor:
         return float(slopes @ slopes / 2 - weights @ np.log(right)), gradient
 
     limits = {"maxiter": 100, "ftol": 1e-5}
-    best = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options=limits).x
-    return lambda found: predict(found, best)
+    with threadpool_limits(1):  # or NumPy's threads and SciPy's wait for each other
+        best = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options=limits)
+    return lambda found: predict(found, best.x)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from pipeline.meaning.layers import WHOLE
 from pipeline.meaning.votes import context_table
 from pipeline.text.forms import ARTICLE, attached_forms
 from pipeline.text.tokeniser import Tokeniser
+from pipeline.workers import in_threads
 
 FEWEST_USES = 5
 MOST_SORTED = 20_000
@@ -77,10 +78,9 @@ class Profiles:
     def of(self, words: Sequence[str]) -> Floats:
         """A row for each word: of length one at most, and zero if the archive lacks the word."""
         _, _, centre, whitening = self._ordinary
-        blocks = [np.zeros((0, centre.size), np.float32)]
-        for start in range(0, len(words), _BLOCK):
-            blocks.append(_whitened(self._parts(words[start : start + _BLOCK]), centre, whitening))
-        return np.concatenate(blocks)
+        blocks = (words[start : start + _BLOCK] for start in range(0, len(words), _BLOCK))
+        found = in_threads(lambda some: _whitened(self._parts(some), centre, whitening), blocks)
+        return np.concatenate([np.zeros((0, centre.size), np.float32), *found])
 
     @property
     def ordinary(self) -> tuple[Ints, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from openpyxl import Workbook
+from sklearn.metrics import silhouette_samples
 
 from azmina.cli import words as commands
 from azmina.exports.tables import as_csv
@@ -17,11 +18,12 @@ from azmina.questions.categories.profiles import forms_of
 from azmina.questions.categories.reading import is_starter, read_examples, starter
 from azmina.questions.categories.scores import cross_validate, families
 from azmina.questions.categories.sorter import Sorter
-from azmina.questions.clusters import clusters
+from azmina.questions.clusters import clusters, silhouettes
 from azmina.questions.neighbours import neighbours
 from azmina.questions.query import Query
 from azmina.scene.colouring import category_colours, colouring
 from azmina.view import View
+from pipeline.arrays import unit
 from pipeline.build import build
 from pipeline.importing import import_vectors
 from pipeline.messages import AzminaError
@@ -186,6 +188,13 @@ for colour in ("cluster", "category"):
 assert "sklearn" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code, library.folder], check=True)
+
+
+def test_silhouettes_are_those_of_all_pairs():
+    vectors = unit(np.random.default_rng(0).normal(size=(40, 6)))
+    labels = np.append(np.arange(39) % 3, 3)  # the last is alone
+    expected = silhouette_samples(vectors, labels, metric="cosine")
+    assert silhouettes(vectors, labels) == pytest.approx(expected, abs=1e-6)
 
 
 def test_clusters_are_the_topics(archive, topics):
