@@ -52,9 +52,8 @@ class Board:
         cost = _COSTS - 0.35 * (_HEADINGS @ outward)
         if before is not None:
             cost[before] -= _MOVING
-        for choices in np.split(
-            cost.argsort(kind="stable"), [12]
-        ):  # one of the best is mostly free
+        # One of the best few is mostly free, so they are tried first.
+        for choices in np.split(cost.argsort(kind="stable"), [12]):
             for choice in choices[self.free(centres[choices], half)].tolist():
                 x, y = centres[choice].tolist()
                 self.take((x, y, half[0], half[1]))
