@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 Started = Callable[[], Result]
 """Work that has been handed out. Calling it waits for the result."""
 
-_THREADS = 3  # more would only wait for the interpreter's lock
+_THREADS = 3  # few, since part of each job holds the interpreter's lock
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )

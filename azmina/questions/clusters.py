@@ -146,7 +146,10 @@ def _divide(vectors: Floats, most: int) -> Ints:
 
 
 def silhouettes(vectors: Floats, labels: Ints) -> Floats:
-    """Of unit vectors, by cosine: each group's sum stands in for the distances of all pairs."""
+    """Of unit vectors, by cosine: each group's sum stands in for the distances of all pairs.
+
+    scikit-learn takes a second to import, and this runs for every map that is coloured by cluster.
+    """
     member = np.eye(labels.max() + 1, dtype=bool)[labels]
     sizes = member.sum(axis=0)
     means = (sizes - vectors @ (vectors.T @ member)) / np.maximum(sizes - member, 1)

@@ -72,5 +72,5 @@ def take_back(library: Library, draft: str, name: str) -> None:
         if kept.exists() and not any(source.endswith(draft) for source in used):
             kept.rename(waiting(library, draft))
         kept.with_suffix(_OFFERED).unlink(missing_ok=True)
-        kept.parent.rmdir()
+        kept.parent.rmdir()  # each fails, and so stays, unless it is empty
         kept.parents[1].rmdir()
